@@ -1,0 +1,65 @@
+"""The `mastermind` command. It reads arguments and prints results; the work is done elsewhere."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mastermind import console, course
+from mastermind.game import plural
+
+app = typer.Typer(
+    help="Teach functions with Mastermind: lessons, marking and class matches.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+Solutions = Annotated[bool, typer.Option("--solutions", help="Also copy the solutions.")]
+Instructor = Annotated[bool, typer.Option("--instructor", help="Also copy the teacher's notebooks.")]
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as problem:
+        typer.echo(problem, err=True)
+        raise typer.Exit(2) from None
+    except OSError as problem:
+        typer.echo(f"{problem.filename}: {problem.strerror}." if problem.filename else problem, err=True)
+        raise typer.Exit(2) from None
+
+
+@app.command()
+def play(
+    secret: Annotated[str | None, typer.Option(help="Fix the secret, such as 007.")] = None,
+    per_digit: Annotated[bool, typer.Option("--per-digit", help="Ask for each digit on its own.")] = False,
+    debug: Annotated[bool, typer.Option("--debug", help="Show the secret.")] = False,
+) -> None:
+    """Play one game by typing."""
+    with _plain_errors():
+        console.play(secret, per_digit, debug)
+
+
+@app.command()
+def handout(folder: Path, solutions: Solutions = False, instructor: Instructor = False) -> None:
+    """Copy the students' notebooks to a folder. Files that are there already are left alone."""
+    with _plain_errors():
+        copied, kept = course.hand_out(folder, solutions, instructor)
+    typer.echo(f"Copied {plural(len(copied), 'file')} to {folder}." + (f" Kept {len(kept)} as found." if kept else ""))
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def lab(
+    arguments: Annotated[list[str] | None, typer.Argument(metavar="[FOLDER] [JUPYTERLAB OPTIONS]")] = None,
+    solutions: Solutions = False,
+    instructor: Instructor = False,
+) -> None:
+    """Copy the notebooks to a folder (my-notebooks, unless you name one) and open JupyterLab there."""
+    options = list(arguments or [])
+    folder = Path(options.pop(0) if options and not options[0].startswith("-") else "my-notebooks")
+    handout(folder, solutions, instructor)
+    raise typer.Exit(course.open_lab(folder, options))
