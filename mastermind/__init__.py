@@ -1,6 +1,45 @@
 """Learn functions, parameters and return values by building Mastermind."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from mastermind.console import play
 from mastermind.rules import evaluate_guess, is_green, is_yellow, random_digit
 
-__all__ = ["evaluate_guess", "is_green", "is_yellow", "play", "random_digit"]
+if TYPE_CHECKING:
+    from mastermind.boards.explainer import Explainer
+    from mastermind.boards.quiz import Quiz
+    from mastermind.boards.reverse import ReverseBoard
+    from mastermind.boards.solo import Board
+    from mastermind.feedback.exercises import check
+    from mastermind.feedback.self_check import check_project
+
+__all__ = [
+    "Board",
+    "Explainer",
+    "Quiz",
+    "ReverseBoard",
+    "check",
+    "check_project",
+    "evaluate_guess",
+    "is_green",
+    "is_yellow",
+    "play",
+    "random_digit",
+]
+
+# These load on first use, so that `import mastermind` needs only the standard library.
+_HOMES = {
+    "Board": "boards.solo",
+    "Explainer": "boards.explainer",
+    "Quiz": "boards.quiz",
+    "ReverseBoard": "boards.reverse",
+    "check": "feedback.exercises",
+    "check_project": "feedback.self_check",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mastermind' has no attribute {name!r}")
+    return getattr(import_module(f"mastermind.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Widgets for notebooks. They draw and pass on clicks, and hold no rules."""

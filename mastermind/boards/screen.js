@@ -1,0 +1,129 @@
+// The digits being typed are kept here, in the browser, so a slow kernel never loses one.
+function render({ model, el }) {
+  el.innerHTML = `
+    <div class="mm mm-board" tabindex="0" role="group" data-lm-suppress-shortcuts="true">
+      <header><strong></strong><span class="mm-status"></span></header>
+      <div class="mm-columns">
+        <div class="mm-entry"><div class="mm-prompt"></div><div class="mm-slots"></div><div class="mm-keys"></div></div>
+        <div class="mm-main"><div class="mm-body"></div><div class="mm-message"></div></div>
+      </div>
+      <footer></footer>
+      <div class="mm-speech" role="status" aria-live="polite"></div>
+    </div>`;
+  const board = el.firstElementChild;
+  const find = (selector) => board.querySelector(selector);
+  const picture = () => model.get("_picture");
+  const drawn = new Map();
+  let typed = "";
+
+  // Redraw one part, keeping the focus and whatever is half typed in its boxes.
+  function fill(selector, html) {
+    if (drawn.get(selector) === html) return;
+    drawn.set(selector, html);
+    const part = find(selector);
+    const focused = part.contains(document.activeElement) ? document.activeElement : null;
+    const edited = [...part.querySelectorAll("input")].filter((box) => box.value !== box.defaultValue);
+    const twin = (old) => [...part.querySelectorAll("input, button")].find(
+      (other) => other.name === old.name && other.ariaLabel === old.ariaLabel);
+    part.innerHTML = html;
+    for (const box of edited) if (twin(box)) twin(box).value = box.value;
+    if (focused) {
+      const next = twin(focused) ?? board;
+      next.focus({ preventScroll: true });
+      next.setSelectionRange?.(focused.selectionStart, focused.selectionEnd);
+    }
+    part.scrollTop = part.scrollHeight;
+  }
+
+  function drawKeypad() {
+    const pad = picture().keypad;
+    find(".mm-entry").hidden = !pad;
+    if (!pad) return;
+    const colour = (digit) => (pad.coloured && digit !== undefined ? `mm-colour-${digit}` : "");
+    const off = pad.enabled ? "" : "disabled";
+    const slots = Array.from({ length: pad.slots }, (_, at) => {
+      const shown = at >= typed.length ? "&nbsp;" : pad.masked ? "•" : typed[at];
+      const next = at === typed.length && pad.enabled ? "mm-next" : "";
+      return `<span class="mm-digit ${colour(typed[at])} ${next}">${shown}</span>`;
+    });
+    const keys = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0].filter((digit) => digit < pad.colors);
+    if (pad.coloured) keys.sort();
+    const key = (press, label, style = "") =>
+      `<button type="button" tabindex="-1" class="${style}" data-press="${press}" ${off}>${label}</button>`;
+    find(".mm-prompt").textContent = pad.prompts[Math.min(typed.length, pad.prompts.length - 1)];
+    find(".mm-slots").classList.toggle("mm-apart", pad.prompts.length > 1);
+    fill(".mm-slots", slots.join(""));
+    fill(".mm-keys", keys.map((digit) => key(digit, digit, colour(digit))).join("")
+      + key("Backspace", "Delete", "mm-word") + key("Enter", pad.button, "mm-word mm-go"));
+  }
+
+  function draw() {
+    const now = picture();
+    board.ariaLabel = now.title;
+    find("header strong").textContent = now.title;
+    find(".mm-status").textContent = now.status ?? "";
+    fill(".mm-body", now.body ?? "");
+    fill(".mm-message", now.message ?? "");
+    fill("footer", now.buttons ?? "");
+    if (find(".mm-speech").textContent !== now.speak) find(".mm-speech").textContent = now.speak;
+    drawKeypad();
+  }
+
+  function press(key) {
+    const pad = picture().keypad;
+    if (!pad) return false;
+    if (/^[0-9]$/.test(key)) {
+      if (typed.length < pad.slots && Number(key) < pad.colors) typed += key;
+    } else if (key === "Backspace" || key === "Delete") {
+      typed = typed.slice(0, -1);
+    } else if (key === "Enter") {
+      const whole = typed.length === pad.slots;
+      // Where each digit has its own question, Enter after a digit only moves on.
+      if (whole || pad.prompts.length === 1) model.send({ action: "digits", values: { typed } });
+      if (whole) typed = "";
+    } else {
+      return key === " " || key === ",";
+    }
+    drawKeypad();
+    if (pad.prompts.length > 1 && typed) find(".mm-speech").textContent = find(".mm-prompt").textContent;
+    return true;
+  }
+
+  function act(button) {
+    if (button.dataset.ask && !window.confirm(button.dataset.ask)) return;
+    const values = button.form ? Object.fromEntries(new FormData(button.form)) : {};
+    if ("value" in button.dataset) values.value = button.dataset.value;
+    model.send({ action: button.dataset.action, values });
+    typed = "";
+    drawKeypad();
+    if (picture().keypad) board.focus({ preventScroll: true }); // The next Enter is a guess, not this button again.
+  }
+
+  board.addEventListener("click", (event) => {
+    const button = event.target.closest("button");
+    if (button?.dataset.action) return act(button);
+    if (button) press(button.dataset.press);
+    if (!event.target.closest("input, label, summary")) board.focus({ preventScroll: true });
+  });
+  board.addEventListener("submit", (event) => event.preventDefault());
+  board.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Tab") return;
+    if (event.key === "Escape") return el.closest(".jp-Cell")?.focus();
+    event.stopPropagation(); // Otherwise JupyterLab takes 1, 2 and 3 to mean "make this cell a heading".
+    if (event.target.matches("input")) {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      return act(event.target.form.querySelector("button"));
+    }
+    if (event.target.matches("[data-action], summary") && ["Enter", " "].includes(event.key)) return;
+    const shortcut = [...board.querySelectorAll("[data-key]")].find((b) => b.dataset.key === event.key.toLowerCase());
+    if (shortcut) act(shortcut);
+    if (shortcut || press(event.key)) event.preventDefault();
+  });
+
+  model.on("change:_picture", draw);
+  draw();
+  return () => model.off("change:_picture", draw);
+}
+
+export default { render };
