@@ -1,0 +1,1 @@
+"""Runs a learner's functions, finds what is wrong, and words it. Standard library only; no threads or signals."""

@@ -1,0 +1,48 @@
+"""Say in plain words why a run failed, pointing at the student's own line."""
+
+import linecache
+import traceback
+from types import CodeType
+
+from mastermind.feedback.guard import Run, is_students
+
+_MEANINGS: list[tuple[type[BaseException], str, str]] = [
+    (UnboundLocalError, "", "A variable is used before this function gives it a value. Set it inside the function."),
+    (NameError, "", "Python does not know that name. Check its spelling, and run the cell that defines it."),
+    (IndexError, "", "There is nothing at that position. Three digits have the positions 0, 1 and 2."),
+    (RecursionError, "", "The function calls itself again and again, and never stops."),
+    (MemoryError, "", "Something grew until the memory was full. Look for a loop that never ends."),
+    (SystemExit, "", "exit() ends the whole program. Use return to leave a function."),
+    (TypeError, "item assignment", "Text cannot be changed in place. Make a list of it first, with list()."),
+    (TypeError, "NoneType", "A value is None. A function with no return gives None."),
+    (TypeError, "argument", "A function was given the wrong number or kind of values."),
+    (TypeError, "", 'Two kinds of value are mixed up. The text "7" and the number 7 are different things.'),
+    (ValueError, "int()", "int() was given text that is not a whole number."),
+    (ValueError, "not ", "The code looks for something that is not there. Check with `in` first."),
+    (AttributeError, "", "This kind of value has no such method. Is it text, a number or a list?"),
+]
+
+
+def explain(run: Run) -> list[str]:
+    if run.stuck_at:
+        return ["It never finishes. What has to change for the loop to end?", *point_at(*run.stuck_at)]
+    if run.asked:
+        return ["It calls input(). This function should get its values from its parameters."]
+    return explain_error(run.error) if run.error else []
+
+
+def explain_error(error: BaseException) -> list[str]:
+    meaning = next((text for kind, clue, text in _MEANINGS if isinstance(error, kind) and clue in str(error)), "")
+    said = f"Python stopped with {type(error).__name__}" + (f": {str(error)[:200]}" if str(error) else ".")
+    return [said, *students_line(error), *([meaning] if meaning else [])]
+
+
+def students_line(error: BaseException) -> list[str]:
+    places = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__) if is_students(frame)]
+    return point_at(*places[-1]) if places else []
+
+
+def point_at(code: CodeType, line: int) -> list[str]:
+    source = linecache.getline(code.co_filename, line or 0).strip()[:200]
+    inside = "" if code.co_name.startswith("<") else f", in {code.co_name}"
+    return [f"Look at line {line}{inside}" + (f": `{source}`" if source else ".")]

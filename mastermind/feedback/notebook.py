@@ -1,0 +1,65 @@
+"""How a check behaves inside a notebook: progress while it runs, and failing the cell under nbval."""
+
+import os
+import sys
+import time
+import uuid
+from types import TracebackType
+from typing import Any
+
+from mastermind import drawing
+from mastermind.feedback.result import Result
+
+
+class CheckFailed(AssertionError):
+    def _render_traceback_(self) -> list[str]:  # IPython shows this in place of the kit's own frames.
+        return str(self).splitlines()
+
+
+def _shell() -> Any:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return shell if hasattr(shell, "kernel") else None
+
+
+def _under_nbval() -> bool:
+    return _shell() is not None and "PYTEST_CURRENT_TEST" in os.environ
+
+
+def deliver(result: Result) -> Result:
+    if _under_nbval() and not result.passed:
+        raise CheckFailed(str(result))
+    return result
+
+
+class Progress:
+    """An output above the result. It holds the style sheet, and for a while the progress bar and any early finding.
+
+    nbval compares outputs, so under nbval there is none.
+    """
+
+    def __init__(self) -> None:
+        self._shell = None if _under_nbval() else _shell()
+        self._id = uuid.uuid4().hex
+        self._due = time.monotonic() + 0.3
+        self._early = ""
+
+    def __enter__(self) -> "Progress":
+        self._publish("", update=False)
+        return self
+
+    def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
+        self._publish("")
+
+    def early(self, result: Result) -> None:
+        self._early, self._due = result._repr_html_(), 0
+        self(0)
+
+    def __call__(self, share: float) -> None:
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + 0.2
+            self._publish(f'{self._early}<p class="mm">Trying every pair… <progress value="{share:.2f}"></progress></p>')
+
+    def _publish(self, html: str, update: bool = True) -> None:
+        if self._shell:
+            data = {"text/html": f"<style>{drawing.STYLE}</style>{html}", "text/plain": ""}
+            self._shell.display_pub.publish(data, transient={"display_id": self._id}, update=update)

@@ -1,0 +1,85 @@
+"""The secret/guess pairs that code is tried on. A pair's number is its six digits: 123/411 is 123411."""
+
+import random
+from collections.abc import Callable
+from functools import cache
+
+from mastermind.game import CODES, LENGTH
+from mastermind.rules import count_pegs
+
+EVERY_PAIR = range(len(CODES) ** 2)
+WORKED = (123134, 123213, 123312, 123143, 123300, 123555, 123114, 123123, 242213, 242443)
+
+# One byte says what a pair is like: its greens times four, plus its yellows, plus these flags.
+COUNTS, REPEAT, ZERO = 15, 16, 32
+Counting = Callable[[str, str], tuple[int, int]]
+
+
+def codes(pair: int) -> tuple[str, str]:
+    return CODES[pair // 1000], CODES[pair % 1000]
+
+
+def repeats(code: str) -> bool:
+    return len(set(code)) < LENGTH
+
+
+def true_counts(kind: int) -> tuple[int, int]:
+    return divmod(kind & COUNTS, 4)
+
+
+@cache
+def patterns() -> list[tuple[int, ...]]:
+    """The 203 ways in which six digits can be equal and unequal."""
+    found: list[tuple[int, ...]] = [()]
+    for _ in range(2 * LENGTH):
+        found = [(*start, symbol) for start in found for symbol in range(len(set(start)) + 1)]
+    return found
+
+
+@cache
+def sample() -> tuple[int, ...]:
+    """The worked examples, then every pattern with several choices of digits. The easiest to read come first."""
+    seeded = random.Random(0)
+    pairs = list(WORKED)
+    for digits in ("123456", "012345", "907182", "750394", None, None):
+        chosen = ((digits or seeded.sample("0123456789", 6), pattern) for pattern in patterns())
+        pairs += sorted((int("".join(choice[symbol] for symbol in pattern)) for choice, pattern in chosen), key=_effort)
+    return tuple(dict.fromkeys(pairs))
+
+
+def _effort(pair: int) -> tuple[int, ...]:
+    secret, guess = codes(pair)
+    return -len(set(secret)), -len(set(guess)), sum(count_pegs(secret, guess)), sum(map(int, guess)), pair
+
+
+def table(value: Callable[[str, str], int]) -> bytes:
+    """`value(secret, guess)` for every pair, where it depends only on which digits are equal.
+
+    Only five secrets are really worked out. Every other row is one of theirs with the digits renamed.
+    """
+    known = {shape: bytes(value(shape, guess) for guess in CODES) for shape in ("000", "001", "010", "011", "012")}
+    rows = []
+    for secret in CODES:
+        order = list(dict.fromkeys(secret + "0123456789"))
+        renamed = [order.index(digit) for digit in "0123456789"]
+        row = known["".join(str(order.index(digit)) for digit in secret)]
+        for _ in range(LENGTH):  # Rename the guess's last digit and move it to the front, three times over.
+            row = b"".join([row[digit::10] for digit in renamed])
+        rows.append(row)
+    return b"".join(rows)
+
+
+@cache
+def kinds() -> bytes:
+    """What each pair is like, by its number."""
+
+    def kind(secret: str, guess: str) -> int:
+        greens, yellows = count_pegs(secret, guess)
+        return 4 * greens + yellows + REPEAT * (repeats(secret) or repeats(guess))
+
+    result = bytearray(table(kind))
+    add_zero = bytes(byte | ZERO for byte in range(256))
+    for secret in range(len(CODES)):
+        starts_with_zero = slice(1000 * secret, 1000 * secret + (1000 if secret < 100 else 100))
+        result[starts_with_zero] = result[starts_with_zero].translate(add_zero)
+    return bytes(result)

@@ -1,0 +1,93 @@
+"""What a check tells the student, as text and as HTML."""
+
+import re
+from dataclasses import dataclass, field
+from html import escape
+
+from mastermind import drawing
+
+
+@dataclass
+class Example:
+    secret: str
+    guess: str
+    expected: list[str]
+    actual: str
+    colours: list[str]  # The actual answer as pegs, where it has any.
+
+    def __str__(self) -> str:
+        return f"Secret {self.secret}, guess {self.guess}: expected {', '.join(self.expected)}, but got {self.actual}."
+
+    def html(self) -> str:
+        expected = f"{drawing.pegs(self.expected)} {', '.join(self.expected)}"
+        actual = (drawing.pegs(self.colours) + " " if self.colours else "") + escape(self.actual)
+        row = (drawing.digits(self.secret), drawing.digits(self.guess), expected, actual)
+        return drawing.table(("Secret", "Guess", "Expected", "Your code gave"), [row])
+
+
+@dataclass
+class Advice:
+    """One thing to fix."""
+
+    headline: str
+    details: list[str] = field(default_factory=list)
+    example: Example | None = None
+    hints: list[str] = field(default_factory=list)
+    mistake: str = ""
+
+    def __str__(self) -> str:
+        hints = [f"Hint {number}: {hint}" for number, hint in enumerate(self.hints, 1)]
+        name = [f"This mistake is called: {self.mistake}."] if self.mistake else []
+        return "\n".join([self.headline, *([str(self.example)] if self.example else []), *self.details, *name, *hints])
+
+    def html(self, hints_open: bool = False) -> str:
+        html = f"<p><strong>{_inline(self.headline)}</strong></p>" + (self.example.html() if self.example else "")
+        html += "".join(f"<p>{_inline(detail)}</p>" for detail in self.details)
+        if self.mistake:
+            html += f'<p class="mm-soft">This mistake is called: {escape(self.mistake)}.</p>'
+        for number, hint in enumerate(self.hints, 1):
+            html += f"<details{' open' * hints_open}><summary>Hint {number}</summary><p>{_inline(hint)}</p></details>"
+        return html
+
+
+def _inline(text: str) -> str:
+    return re.sub("`(.+?)`", r"<code>\1</code>", escape(text))
+
+
+class Result:
+    """The outcome of a check. `passed` is True or False, and `mistakes` names the known mistakes that were found."""
+
+    def __init__(
+        self,
+        summary: str,
+        passed: bool | None,  # None when not attempted.
+        advice: Advice | None = None,
+        mistakes: list[str] | None = None,
+        scheme: list[tuple[str, str, str]] | None = None,
+    ) -> None:
+        self.passed = bool(passed)
+        self.mistakes = mistakes or ([advice.mistake] if advice and advice.mistake else [])
+        self._label, self._tone = {True: ("Passed", "good"), False: ("Not yet", "bad")}.get(
+            passed, ("Not attempted", "plain")  # type: ignore[arg-type]
+        )
+        self._summary, self._advice, self._scheme = summary, advice, scheme or []
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        scheme = [f"  {verdict:<12}{what} ({worth})" for what, verdict, worth in self._scheme]
+        advice = [("Next to fix: " if scheme else "") + str(self._advice)] if self._advice else []
+        return "\n".join([f"{self._label}. {self._summary}", *scheme, *advice])
+
+    def _repr_html_(self) -> str:
+        html = drawing.note(f"{self._label}. {self._summary}", self._tone)
+        if self._scheme:
+            html += scheme_table(self._scheme) + ('<p class="mm-soft">Next to fix:</p>' if self._advice else "")
+        return f'<div class="mm">{html}{self._advice.html() if self._advice else ""}</div>'
+
+
+def scheme_table(lines: list[tuple[str, str, str]]) -> str:
+    signs = {"yes": "✓ yes", "no": "<strong>✗ no</strong>"}
+    rows = [(escape(what), signs.get(verdict, escape(verdict)), escape(worth)) for what, verdict, worth in lines]
+    return drawing.table(("What counts", "Done?", "Marks"), rows)
