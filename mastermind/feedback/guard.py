@@ -4,6 +4,7 @@ This guards against accidents. What guards against malice is in marking/sandbox.
 """
 
 import builtins
+import dis
 import io
 import random
 import sys
@@ -11,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
@@ -62,6 +64,12 @@ class Stopped(BaseException):
 
 def is_students(frame: FrameType) -> bool:
     return str(frame.f_globals.get("__name__")).partition(".")[0] not in _NOT_STUDENTS
+
+
+@cache
+def _jumps_on_the_spot(code: CodeType) -> bool:
+    """Python 3.11 reports no lines for `while True: pass` on one line, so there every instruction is watched."""
+    return any(step.opname == "JUMP_BACKWARD" and step.argval == step.offset for step in dis.get_instructions(code))
 
 
 class Watch(io.TextIOBase):
@@ -125,6 +133,7 @@ class Watch(io.TextIOBase):
             if frame.f_globals.get("__name__") in _BORROWABLE and caller and caller.f_globals is not frame.f_globals:
                 self.run.borrowed.add(code.co_name)
             return None
+        frame.f_trace_opcodes = _jumps_on_the_spot(code)
         if self._record and caller and len(self.run.calls) < 500:
             values = [frame.f_locals.get(name) for name in code.co_varnames[: code.co_argcount]]
             arguments = [value[:] if isinstance(value, list) else value for value in values]
@@ -133,7 +142,7 @@ class Watch(io.TextIOBase):
         return self._on_line
 
     def _on_line(self, frame: FrameType, event: str, value: object) -> Any:
-        if event == "line":
+        if event in ("line", "opcode"):
             self._steps -= 1
             if self._steps < 0 or (self._steps % 256 == 0 and time.process_time() > self._deadline):
                 if not self._stopping:

@@ -147,6 +147,11 @@ def never_yellow(secret: str, guess: str) -> Counts:
     ("What happens to a loop when return runs?", "You only know that it is red after looking at all three digits."),
 )  # fmt: skip
 def red_too_soon(secret: str, guess: str) -> Counts:
+    return count_pegs(secret, guess) if guess[0] in secret else (0, 0)
+
+
+@red_too_soon
+def red_for_any_miss(secret: str, guess: str) -> Counts:
     return count_pegs(secret, guess) if set(guess) <= set(secret) else (0, 0)
 
 
