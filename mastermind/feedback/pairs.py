@@ -47,6 +47,15 @@ def sample() -> tuple[int, ...]:
     return tuple(dict.fromkeys(pairs))
 
 
+def few() -> tuple[int, ...]:
+    """Enough pairs to tell one way of calling or reading a program from another."""
+    return (*WORKED, 586947, 586579, 586867, 586856, 586865, 586658, 586587, 586649, 42420, 420042, 7007, *sample()[20::60])
+
+
+def starts_with_zero(pair: int) -> bool:
+    return pair < 100_000 or pair % 1000 < 100
+
+
 def _effort(pair: int) -> tuple[int, ...]:
     secret, guess = codes(pair)
     return -len(set(secret)), -len(set(guess)), sum(count_pegs(secret, guess)), sum(map(int, guess)), pair
@@ -80,6 +89,6 @@ def kinds() -> bytes:
     result = bytearray(table(kind))
     add_zero = bytes(byte | ZERO for byte in range(256))
     for secret in range(len(CODES)):
-        starts_with_zero = slice(1000 * secret, 1000 * secret + (1000 if secret < 100 else 100))
-        result[starts_with_zero] = result[starts_with_zero].translate(add_zero)
+        zero_first = slice(1000 * secret, 1000 * secret + (1000 if secret < 100 else 100))
+        result[zero_first] = result[zero_first].translate(add_zero)
     return bytes(result)

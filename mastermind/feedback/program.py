@@ -1,5 +1,6 @@
 """What a student's program is made of: its functions, what they call, and the variables they share."""
 
+import builtins
 import copy
 import dis
 import inspect
@@ -58,8 +59,9 @@ class Program:
         found = (self._own(value) for name, value in list(namespace.items()) if not name.strip("_").isdigit())
         self.functions = list(dict.fromkeys(f for f in found if f and not is_stub(f.__code__)))
         shared = {name for function in self.functions for name in self.names_used(function)}
-        self._unset = [name for name in shared if name not in namespace]
+        self._unset = sorted(name for name in shared if name not in namespace and not hasattr(builtins, name))
         self.data = {name: namespace[name] for name in sorted(shared) if isinstance(namespace.get(name, ...), _DATA)}
+        self.shared = [*self.data, *self._unset]
 
     def _own(self, value: object) -> FunctionType | None:
         if isinstance(value, FunctionType) or type(value).__name__ == "_lru_cache_wrapper":
@@ -83,7 +85,8 @@ class Program:
         return list(dict.fromkeys(name for part in self.reach(function) for name in global_names(part.__code__)))
 
     def asks(self, function: FunctionType) -> bool:
-        return "input" in self.names_used(function)
+        names = self.names_used(function)
+        return "input" in names or any(self.namespace.get(name) is builtins.input for name in names)
 
     def written(self, roots: list[FunctionType]) -> set[CodeType]:
         """The real functions behind these, with those defined inside others."""

@@ -117,9 +117,9 @@ def dropped(secret: str, guess: str) -> Counts:
 
 
 @dropped
-def dropped_after_greens(secret: str, guess: str) -> Counts:
-    greens, secret_left, guess_left = _not_green(secret, guess)
-    return greens, sum(guess_left.count(digit) <= secret_left.count(digit) for digit in guess_left)
+def dropped_before_greens_are_subtracted(secret: str, guess: str) -> Counts:
+    greens = _not_green(secret, guess)[0]
+    return greens, max(sum(guess.count(digit) <= secret.count(digit) for digit in guess) - greens, 0)
 
 
 @Mistake(

@@ -1,0 +1,105 @@
+"""Every way in which a student might let the secret be fixed, and might start a game without fixing it."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from types import FunctionType
+
+from mastermind.feedback.player import as_code
+from mastermind.feedback.program import Program, required_parameters
+from mastermind.feedback.scorer import DIGIT_FORMS, FORMS, Form
+
+_SECRET_WORDS = ("secret", "target", "code", "answer", "fixed", "number", "solution")
+_SWITCH_WORDS = ("debug", "test", "show", "cheat", "mode", "digit", "verbose", "reveal")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A call of the game. Each form turns the secret into the value that goes in that place."""
+
+    game: FunctionType
+    arguments: dict[str, Form] = field(default_factory=dict)
+    variables: dict[str, Form] = field(default_factory=dict)
+    constant: tuple[FunctionType, int, Form] | None = None  # A secret written into a function, and its place there.
+
+    @contextmanager
+    def __call__(self, secret: str) -> Iterator[Callable[[], object]]:
+        self.game.__globals__.update({name: form(secret) for name, form in self.variables.items()})
+        function, place, form = self.constant or (self.game, 0, None)
+        code = function.__code__
+        if form:
+            function.__code__ = code.replace(
+                co_consts=(*code.co_consts[:place], form(secret), *code.co_consts[place + 1 :])
+            )
+        try:
+            yield partial(self.game, **{name: form(secret) for name, form in self.arguments.items()})
+        finally:
+            function.__code__ = code
+
+
+def always(value: object) -> Form:
+    return lambda _secret: value
+
+
+def _named_like(name: str, words: tuple[str, ...]) -> bool:
+    return any(word in name.lower() for word in words)
+
+
+def _filler(name: str) -> Form:
+    """A value for a parameter that the game needs, but that is not taking the secret."""
+    return always(None if _named_like(name, _SECRET_WORDS) else False if _named_like(name, _SWITCH_WORDS) else 10)
+
+
+def unfixed(program: Program, game: FunctionType) -> list[Setup]:
+    """The game as it stands, and with each switch flipped."""
+    plain = Setup(game, {name: _filler(name) for name in required_parameters(game)})
+    setups = [plain]
+    for name, parameter in inspect.signature(game).parameters.items():
+        value = plain.arguments[name]("") if name in plain.arguments else parameter.default
+        if isinstance(value, bool):
+            setups.append(replace(plain, arguments={**plain.arguments, name: always(not value)}))
+    for name, value in variables(program, game).items():
+        if isinstance(value, bool) or (value in (0, 1) and _named_like(name, _SWITCH_WORDS)):
+            setups.append(replace(plain, variables={name: always(not value)}))
+    return setups
+
+
+def variables(program: Program, game: FunctionType) -> dict[str, object]:
+    used = program.names_used(game)
+    return {name: program.data.get(name) for name in used if name in program.shared}
+
+
+def fixed(program: Program, game: FunctionType) -> Iterator[Setup]:
+    """The likeliest come first. The game as it stands is among them, since it may ask for the secret."""
+    bases = unfixed(program, game)
+    parameters = inspect.signature(game).parameters
+    defaults = {name: p.default for name, p in parameters.items() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
+    for base in bases:
+        for places in _places({name: None if v is inspect.Parameter.empty else v for name, v in defaults.items()}):
+            yield replace(base, arguments=base.arguments | places)
+    for base in bases:
+        for places in _places(variables(program, game)):
+            yield replace(base, variables=base.variables | places)
+    yield from bases
+    for function in program.reach(game):
+        for place, constant in enumerate(function.__code__.co_consts):
+            if len(as_code(constant)) == 3:
+                yield from (replace(base, constant=(function, place, _form_of(constant))) for base in bases)
+
+
+def _form_of(value: object) -> Form:
+    return next((form for form in FORMS.values() if form(as_code(value)) == value), str)
+
+
+def _places(values: dict[str, object]) -> Iterator[dict[str, Form]]:
+    """Each name that could hold a secret, in each form; then each three names in a row, with a digit each."""
+    names = [name for name, value in values.items() if not isinstance(value, bool) and (as_code(value) or not value)]
+    for name in sorted(names, key=lambda name: not _named_like(name, _SECRET_WORDS)):
+        # A secret that is there already shows the form that the game really works with.
+        has_one = len(as_code(values[name])) == 3
+        yield from ({name: form} for form in ([_form_of(values[name])] if has_one else FORMS.values()))
+    for start in range(len(names) - 2):
+        kinds = [kind for kind in DIGIT_FORMS if isinstance(values[names[start]], kind)] or list(DIGIT_FORMS)
+        yield from (dict(zip(names[start:], DIGIT_FORMS[kind], strict=False)) for kind in kinds)

@@ -1,0 +1,87 @@
+"""What only a game of several guesses shows: leftovers between guesses, the table's columns and the attempt count."""
+
+import re
+
+from mastermind.feedback import diagnosis
+from mastermind.feedback.findings import Findings
+from mastermind.feedback.mistakes.game import FROM_ZERO, REMEMBERS
+from mastermind.feedback.played import GameReader
+from mastermind.feedback.player import Played, play
+from mastermind.feedback.reading import FAILED, choose_reader, plain
+from mastermind.feedback.result import Advice
+from mastermind.feedback.routes import MISS, NEAR, SECRET
+from mastermind.feedback.scorer import shorten
+from mastermind.feedback.errors import explain
+
+_GAMES = {SECRET: [MISS, NEAR, "867"], "123": ["134", "213", "312", "143", "300", "555", "114"]}
+_COUNTS = re.compile(r"\d[ x]*(green|yellow|red)|(green|yellow|red)s?: ?\d|\b\d[- ]digit|digit \d")
+_TOTAL = re.compile(r"(\d+) +(?:attempt|guess|tr[yi]|go|turn)\w*\b(?!\S*\s*(?:left|remain|to spare))")
+
+
+def check_whole_game(reader: GameReader, findings: Findings) -> None:
+    for secret, guesses in _GAMES.items():
+        _check_leftovers(reader, secret, guesses, findings)
+    played = play(reader.program, reader.route, SECRET, [*_GAMES[SECRET], SECRET])
+    if len(played.replies) >= 3:
+        _check_table(played, findings)
+    if reader.reading(int(SECRET * 2)).form == "win":
+        advice = Advice("The winning guess should be evaluated like any other: green, green, green.")
+        advice.hints = ["Does your game show the evaluation before it stops, or stop first?"]
+        findings.fault("win_wording", advice)
+
+
+def _check_leftovers(reader: GameReader, secret: str, guesses: list[str], findings: Findings) -> None:
+    """Each guess should get what it gets as the first guess of a game."""
+    guesses = [guess for guess in guesses if reader.reading(int(secret + guess)) != FAILED]
+    played = play(reader.program, reader.route, secret, guesses)
+    story = f"The secret was {secret}, and the guesses were {', '.join(guesses[: len(played.replies)])}."
+    if played.crashed:
+        advice = Advice("Your game breaks after several guesses.", [story, *explain(played.run)])
+        findings.doubt("The game breaks after several guesses.", advice)
+        return
+    # The last reply of a game that ran out of attempts may hold a summary as well.
+    replies = played.replies if played.goes_on else played.replies[:-1]
+    alone = [reader.reading(int(secret + guess)).counts for guess in guesses[: len(replies)]]
+    same = [reader.choice.read(reply).counts for reply in replies] == alone
+    if not same and choose_reader(replies, alone).agreement < 1 and REMEMBERS.name not in findings.mistakes:
+        advice = diagnosis.about(REMEMBERS, story, f"The last one got: {shorten(replies[-1])}")
+        findings.doubt("A guess's colours depend on the guesses before it.", advice)
+
+
+def _numbers(text: str) -> set[int]:
+    return {int(number) for number in re.findall(r"(?<!\d)\d{1,2}(?!\d)", _COUNTS.sub("", plain(text).lower()))}
+
+
+def _check_table(played: Played, findings: Findings) -> None:
+    """A column counts when its values are shown, whatever its heading, and even if only in a table at the end."""
+    guesses = _GAMES[SECRET]
+    finale = plain("".join(played.replies[3:]))
+    patterns = [r"\D{0,4}".join(guess) for guess in guesses]
+    replies = [plain(reply) for reply in played.replies[:3]]
+    if not all(re.search(pattern, reply + finale) for pattern, reply in zip(patterns, replies, strict=True)):
+        findings.fault("columns", _missing("Guess"))
+    numbers = [_numbers(re.sub(pattern, "", reply)) for pattern, reply in zip(patterns, replies, strict=True)]
+    before = [_numbers(text + prompt) for text, prompt in zip([played.opening, *replies], played.prompts, strict=False)]
+
+    def runs(first: int, step: int, seen: list[set[int]]) -> bool:
+        return all(first + step * turn in seen[turn] for turn in range(3))
+
+    counted = runs(1, 1, numbers) or runs(1, 1, before) or {1, 2, 3} <= _numbers(finale)
+    counted = counted or any(runs(first, -1, seen) for seen in (numbers, before) for first in seen[0])
+    totals = {int(total) for total in _TOTAL.findall(finale.lower())}
+    story = f"The secret was {SECRET}, and the guesses were {', '.join(guesses)} and {SECRET}."
+    if not counted and (runs(0, 1, numbers) or runs(0, 1, before)):
+        findings.fault("attempts", diagnosis.about(FROM_ZERO, story))
+    elif (totals and not totals & {3, 4}) or (not counted and all(numbers) and not totals):
+        details = [story, f"Your game showed: {shorten(replies[2] + finale)}"]
+        hints = ["Which line adds one to the count, and how often does it run for each guess?"]
+        findings.fault("attempts", Advice("The count of attempts is wrong.", details, hints=hints))
+    elif not counted:
+        findings.fault("columns", _missing("Attempts"))
+
+
+def _missing(column: str) -> Advice:
+    return Advice(
+        f"After each guess, show the Guess, the Evaluation and the Attempts. Your game leaves out the {column}.",
+        hints=["Which variable holds it? One print can show all three."],
+    )
