@@ -65,7 +65,9 @@ class Solver:
 
     def __init__(self, slots: int = 3, colors: int = 10, strategy: str = "entropy") -> None:
         if not all(_is_whole(size) and size >= 1 for size in (slots, colors)):
-            raise ValueError(f"Slots and colors must be whole numbers from 1 up, but they are {slots!r} and {colors!r}.")
+            raise ValueError(
+                f"Slots and colors must be whole numbers from 1 up, but they are {slots!r} and {colors!r}."
+            )
         if slots > MOST_SLOTS or int(colors) ** int(slots) > MOST_CODES:
             raise ValueError(
                 f"{slots} slots of {colors} colours is too big. "

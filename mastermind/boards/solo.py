@@ -110,5 +110,7 @@ class Board(Screen):
     def _history(self) -> str:
         turns = zip(self._game.turns, self._evaluations, strict=True)
         rows = [(drawing.digits(turn.guess), html, number) for number, (turn, (html, _)) in enumerate(turns, 1)]
-        welcome = '<p class="mm-soft">I have a secret of three digits. Click here and type a guess, or use the keys.</p>'
+        welcome = (
+            '<p class="mm-soft">I have a secret of three digits. Click here and type a guess, or use the keys.</p>'
+        )
         return drawing.table(("Guess", "Evaluation", "Attempts"), rows) + ("" if rows else welcome)

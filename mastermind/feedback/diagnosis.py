@@ -21,6 +21,10 @@ _GENERAL = {
     "order": ("Every green should come before any yellow.", "In what order does your code add the colours?"),
     "reds": ("Red should come once, alone, and only when nothing else is earned.", "When does your code add a red?"),
     "words": ("Show the colours as words, such as: green, yellow.", "How could you turn each count into words?"),
+    "untidy": (
+        "The colours are right. Now return them as one piece of text, in small letters, with a comma and a space between.",
+        'What does ", ".join(["green", "yellow"]) give?',
+    ),
 }
 _TRACE_IT = "Call your function with this pair, and print its variables inside each loop to see where they go wrong."
 _GROUPS: dict[str, Test] = {
@@ -136,6 +140,16 @@ def _in_order(wrong: Callable[..., set[str]], pair: int, answer: Reading) -> boo
 
 def about(mistake: Mistake, *details: str) -> Advice:
     return Advice(mistake.explanation, list(details), hints=list(mistake.hints), mistake=mistake.name)
+
+
+def borrowed(name: str) -> Advice:
+    return Advice(f"This uses the kit's own {name}, which does not count as your work. Write your own version.")
+
+
+def never_finishes(pair: int, details: list[str]) -> Advice:
+    secret, guess = codes(pair)
+    hints = ["Print the variables in your loop's condition. Do they change each time round?"]
+    return Advice(f"Your code does not finish for secret {secret} and guess {guess}.", details, hints=hints)
 
 
 def example(pair: int, actual: str, answer: Reading) -> Example:

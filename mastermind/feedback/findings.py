@@ -8,12 +8,16 @@ from mastermind.feedback.answers import Answers
 from mastermind.feedback.mistakes.game import LOST_ZERO
 from mastermind.feedback.result import Advice, Example
 
+Source = tuple[Answers, diagnosis.Retry]
+
 
 @dataclass
 class Findings:
     judged: bool = False  # Were its greens and yellows seen at all?
     faults: dict[str, Advice] = field(default_factory=dict)  # By the names that schemes.py uses.
-    review: list[tuple[str, Advice]] = field(default_factory=list)  # The reason for a teacher, and the student's advice.
+    review: list[tuple[str, Advice]] = field(
+        default_factory=list
+    )  # The reason for a teacher, and the student's advice.
     mistakes: list[str] = field(default_factory=list)
     method: str = ""  # What was tried, in a sentence.
     worked: list[str] = field(default_factory=list)  # Its counts on the worked examples, as words.
@@ -31,13 +35,12 @@ class Findings:
         if mistake and mistake not in self.mistakes:
             self.mistakes.append(mistake)
 
-    def judge(self, sources: list[tuple[Answers, diagnosis.Retry]]) -> None:
-        """Note the faults in these answers. The counts come from all of them, and the layout from the last."""
+    def judge(self, counted: list[Source], shown: Source) -> None:
+        """Note the faults in the counts of some answers, and in the layout of those that the player is shown."""
         self.judged = True
-        shown = sources[-1][0]
-        found = faults.find_faults([answers for answers, _ in sources], shown)
-        layout = {mistake.about: mistake for mistake in diagnosis.name_layout(shown)} if found else {}
-        for answers, retry in sources:
+        found = faults.find_faults([answers for answers, _ in counted], shown[0])
+        layout = {mistake.about: mistake for mistake in diagnosis.name_layout(shown[0])} if found else {}
+        for answers, retry in dict([*counted, shown]).items():
             own = {name: test for name, (source, test) in found.items() if source is answers}
             named = diagnosis.name_counting(answers) if own else []
             counting = next((mistake for mistake in named if mistake is not LOST_ZERO), None)

@@ -81,7 +81,7 @@ class Watch(io.TextIOBase):
         self.run = Run()
         self._answer, self._record = answer, record
         self._steps, self._room = MOST_STEPS, MOST_PRINTED
-        self._running = self._stopping = False
+        self._running = self.stopped = False
         self._open_calls: dict[FrameType, Call] = {}
 
     def call(self, function: Callable[..., object], *arguments: object) -> Run:
@@ -97,7 +97,7 @@ class Watch(io.TextIOBase):
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            self.run.error = None if self._stopping else error
+            self.run.error = None if self.stopped else error
         finally:
             self._running = False
             sys.settrace(before[0])
@@ -108,7 +108,7 @@ class Watch(io.TextIOBase):
         self._room -= len(text)
         if self._room < 0:
             self._steps = 0
-        elif not self._stopping:
+        elif not self.stopped:
             self.run.pieces.append(text)
         return len(text)
 
@@ -120,10 +120,10 @@ class Watch(io.TextIOBase):
                 frame = frame.f_back
 
     def _input(self, prompt: object = "") -> str:
-        typed = self._answer(str(prompt), sys._getframe(1)) if self._answer and not self._stopping else None
+        typed = self._answer(str(prompt), sys._getframe(1)) if self._answer and not self.stopped else None
         if typed is None:
             self.run.asked = self._answer is None
-            self._stopping, self._steps = True, 0
+            self.stopped, self._steps = True, 0
             raise Stopped(self)
         return typed
 
@@ -145,9 +145,9 @@ class Watch(io.TextIOBase):
         if event in ("line", "opcode"):
             self._steps -= 1
             if self._steps < 0 or (self._steps % 256 == 0 and time.process_time() > self._deadline):
-                if not self._stopping:
+                if not self.stopped:
                     self.run.stuck_at = frame.f_code, frame.f_lineno
-                self._stopping, self._steps = True, 0
+                self.stopped, self._steps = True, 0
                 raise Stopped(self)
         elif event == "return" and frame in self._open_calls:
             self._open_calls.pop(frame).value = value
@@ -203,7 +203,9 @@ def sealed(namespace: dict[str, Any]) -> Iterator[None]:
             for name, stand_in in stand_ins.items():
                 for alias, value in list(namespace.items()):
                     # IPython keeps an exit, a quit and an open of its own among the student's names.
-                    ipythons = alias == name and str(getattr(value, "__module__", "")).startswith(("IPython", "io", "_io"))
+                    ipythons = alias == name and str(getattr(value, "__module__", "")).startswith(
+                        ("IPython", "io", "_io")
+                    )
                     if ipythons or (name in module and value is module[name] and value is not stand_in):
                         undo.enter_context(replaced(namespace, alias, stand_in))
                 undo.enter_context(replaced(module, name, stand_in))

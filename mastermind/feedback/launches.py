@@ -71,16 +71,21 @@ def variables(program: Program, game: FunctionType) -> dict[str, object]:
     return {name: program.data.get(name) for name in used if name in program.shared}
 
 
-def fixed(program: Program, game: FunctionType) -> Iterator[Setup]:
-    """The likeliest come first. The game as it stands is among them, since it may ask for the secret."""
+def fixed(program: Program, game: FunctionType, usual: dict[str, object]) -> Iterator[Setup]:
+    """The likeliest come first. The game as it stands is among them, since it may ask for the secret.
+
+    `usual` is what the game's variables hold when no secret is given.
+    """
     bases = unfixed(program, game)
     parameters = inspect.signature(game).parameters
     defaults = {name: p.default for name, p in parameters.items() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
     for base in bases:
-        for places in _places({name: None if v is inspect.Parameter.empty else v for name, v in defaults.items()}):
+        for places in _places(
+            {name: None if v is inspect.Parameter.empty else v for name, v in defaults.items()}, usual
+        ):
             yield replace(base, arguments=base.arguments | places)
     for base in bases:
-        for places in _places(variables(program, game)):
+        for places in _places(variables(program, game), usual):
             yield replace(base, variables=base.variables | places)
     yield from bases
     for function in program.reach(game):
@@ -93,13 +98,17 @@ def _form_of(value: object) -> Form:
     return next((form for form in FORMS.values() if form(as_code(value)) == value), str)
 
 
-def _places(values: dict[str, object]) -> Iterator[dict[str, Form]]:
+def _places(values: dict[str, object], usual: dict[str, object]) -> Iterator[dict[str, Form]]:
     """Each name that could hold a secret, in each form; then each three names in a row, with a digit each."""
     names = [name for name, value in values.items() if not isinstance(value, bool) and (as_code(value) or not value)]
     for name in sorted(names, key=lambda name: not _named_like(name, _SECRET_WORDS)):
-        # A secret that is there already shows the form that the game really works with.
-        has_one = len(as_code(values[name])) == 3
-        yield from ({name: form} for form in ([_form_of(values[name])] if has_one else FORMS.values()))
+        # Where the game shows which form it works with, another could hide a mix-up of text and numbers.
+        forms = list(FORMS.values())
+        if len(as_code(values[name])) == 3:
+            forms = [_form_of(values[name])]
+        elif len(as_code(usual.get(name))) == 3:
+            forms = list(dict.fromkeys([str, _form_of(usual[name]), int]))
+        yield from ({name: form} for form in forms)
     for start in range(len(names) - 2):
         kinds = [kind for kind in DIGIT_FORMS if isinstance(values[names[start]], kind)] or list(DIGIT_FORMS)
         yield from (dict(zip(names[start:], DIGIT_FORMS[kind], strict=False)) for kind in kinds)

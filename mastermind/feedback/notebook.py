@@ -57,7 +57,9 @@ class Progress:
     def __call__(self, share: float) -> None:
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + 0.2
-            self._publish(f'{self._early}<p class="mm">Trying every pair… <progress value="{share:.2f}"></progress></p>')
+            self._publish(
+                f'{self._early}<p class="mm">Trying every pair… <progress value="{share:.2f}"></progress></p>'
+            )
 
     def _publish(self, html: str, update: bool = True) -> None:
         if self._shell:

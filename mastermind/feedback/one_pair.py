@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from mastermind.feedback import errors
 from mastermind.feedback.guard import sealed
 from mastermind.feedback.mistakes.game import PRINTED
 from mastermind.feedback.program import namespace_of
 from mastermind.feedback.reading import as_text, read_words
 from mastermind.feedback.scorer import Part, Scorer, shorten, show
-from mastermind.feedback import errors
 from mastermind.rules import evaluate_guess
 
 
@@ -27,5 +27,9 @@ def try_on_pair(function: Callable[..., object], secret: str, guess: str) -> Ans
     if run.value is None and read_words(run.printed).letters:
         return Answer([], shown, PRINTED.explanation)
     colours, expected = read_words(as_text(run.value)).colours[:9], evaluate_guess(secret, guess)
-    problem = "" if ", ".join(colours) == expected else f"For {guess}, your function gave {shown}. The rules give {expected!r}."
+    problem = (
+        ""
+        if ", ".join(colours) == expected
+        else f"For {guess}, your function gave {shown}. The rules give {expected!r}."
+    )
     return Answer(colours, shown, problem)

@@ -38,6 +38,12 @@ def is_stub(code: CodeType) -> bool:
     return code.co_names == ("NotImplementedError",) or all(step.opname in _IDLE for step in _instructions(code))
 
 
+def is_untouched(code: CodeType) -> bool:
+    """A stub that gives no answer at all. One that returns a constant is a first try."""
+    constants = (step.argval for step in _instructions(code) if step.opname.endswith(("_CONST", "_INT")))
+    return is_stub(code) and (bool(code.co_names) or all(constant in (None, ...) for constant in constants))
+
+
 def value_is_used(call: Call) -> bool:
     caller, place = call.caller
     following = next((step.opname for step in _instructions(caller) if step.offset > place), "")

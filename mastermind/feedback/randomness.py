@@ -112,10 +112,10 @@ def _report(problems: list[Advice], findings: Findings) -> None:
 
 
 def _can_be_random(program: Program) -> bool:
-    values = list(program.namespace.values())
-    homes = [v.__name__ if isinstance(v, ModuleType) else f"{getattr(v, '__module__', '')} {name}" for name, v in zip(program.namespace, values, strict=True)]
-    homes += [name for function in program.functions for name in function.__code__.co_names]
-    return any(word in home for home in homes for word in ("rand", "secrets", "numpy"))
+    names = [name for function in program.functions for name in function.__code__.co_names]
+    for name, value in program.namespace.items():
+        names += [name, value.__name__ if isinstance(value, ModuleType) else str(getattr(value, "__module__", ""))]
+    return any(word in name for name in names for word in ("rand", "secrets", "numpy"))
 
 
 def _random_games(reader: GameReader) -> Iterator[tuple[Route, Peek]]:
@@ -170,7 +170,7 @@ def _compare_with_fixed(reader: GameReader, route: Route, peek: Peek, findings: 
         if pair % 1001 == 0 or reader.stuck is not None:
             continue
         answer = FAILED if played.crashed or not played.replies else reader.choice.read(played.replies[0])
-        if answer.counts == reader.reading(pair).counts or FAILED == reader.reading(pair):
+        if answer.counts == reader.reading(pair).counts or reader.reading(pair) == FAILED:
             continue
         story = f"With the random secret {secret}, the guess {pair % 1000:03} did not get what it gets when fixed."
         if pairs.starts_with_zero(pair):

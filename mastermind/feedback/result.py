@@ -68,7 +68,8 @@ class Result:
         self.passed = bool(passed)
         self.mistakes = mistakes or ([advice.mistake] if advice and advice.mistake else [])
         self._label, self._tone = {True: ("Passed", "good"), False: ("Not yet", "bad")}.get(
-            passed, ("Not attempted", "plain")  # type: ignore[arg-type]
+            passed,
+            ("Not attempted", "plain"),  # type: ignore[arg-type]
         )
         self._summary, self._advice, self._scheme = summary, advice, scheme or []
 

@@ -41,7 +41,8 @@ class Search:
 
     def find(self) -> "Search":
         for game in self.games():
-            self.try_all(game, launches.fixed(self.program, game))
+            usual = self._play(Route(game, launches.unfixed(self.program, game)[0]), SECRET, []).variables
+            self.try_all(game, launches.fixed(self.program, game, {name: value for (_, name), value in usual.items()}))
             if self.rank is Rank.STOPS_ON_A_WIN:
                 break
         return self
@@ -120,6 +121,8 @@ def _is_state(value: object, typed: set[str]) -> bool:
 
 def _offered(menu: str) -> list[str]:
     """The answers that a menu holds out, as in: type 'start', (P)lay, easy/hard, or a) New game."""
-    found = re.findall(r"""['"(\[](\w+)['")\]]|(\w+) ?/|/ ?(\w+)|\b(\w)[).:] |(?i:type|enter|press) (\w+) (?:to|for)""", menu)
+    found = re.findall(
+        r"""['"(\[](\w+)['")\]]|(\w+) ?/|/ ?(\w+)|\b(\w)[).:] |(?i:type|enter|press) (\w+) (?:to|for)""", menu
+    )
     words = ["".join(groups) for groups in found] + re.findall(r"(?i)\b(?:play|start|easy|debug)\b", menu)
     return [word for word in dict.fromkeys(words + [w.lower() for w in words]) if word not in _MENU_ANSWERS][:10]

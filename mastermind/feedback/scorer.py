@@ -82,6 +82,18 @@ class Scorer:
     def run(self, pair: int) -> Run:
         return Watch().call(self._call, *pairs.codes(pair))
 
+    def guarded(self, some: Iterable[int]) -> dict[int, Run]:
+        """It gives up after a call that never finishes."""
+        runs = {}
+        for pair in some:
+            runs[pair] = self.run(pair)
+            if runs[pair].stuck_at:
+                break
+        return runs
+
+    def answers(self, some: Iterable[int]) -> Answers:
+        return Answers.of({pair: self.reading(pair, run) for pair, run in self.guarded(some).items()})
+
     def text(self, run: Run) -> str:
         return run.printed if self.prints else as_text(run.value)
 

@@ -107,7 +107,9 @@ def assess(program: Program, scorer: Scorer, expected: Expected) -> Candidate | 
     if all(not reading.letters and reading.form == "words" for reading in readings):
         return None
     colours = any(reading.greens > 0 for reading in readings) + any(reading.yellows > 0 for reading in readings)
-    return Candidate(replace(scorer, read=choice.read), choice.agreement * len(texts) / len(runs), choice.labelled, colours)
+    return Candidate(
+        replace(scorer, read=choice.read), choice.agreement * len(texts) / len(runs), choice.labelled, colours
+    )
 
 
 def best(program: Program, parts: list[Part], expected: Expected) -> Candidate | None:
@@ -115,6 +117,9 @@ def best(program: Program, parts: list[Part], expected: Expected) -> Candidate |
     for candidate in candidates(program, parts, expected):
         if candidate.agreement == 1:
             return candidate
-        if found is None or (candidate.stuck is not None, candidate.agreement) > (found.stuck is not None, found.agreement):
+        if found is None or (candidate.stuck is not None, candidate.agreement) > (
+            found.stuck is not None,
+            found.agreement,
+        ):
             found = candidate
     return found

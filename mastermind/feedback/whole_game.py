@@ -3,6 +3,7 @@
 import re
 
 from mastermind.feedback import diagnosis
+from mastermind.feedback.errors import explain
 from mastermind.feedback.findings import Findings
 from mastermind.feedback.mistakes.game import FROM_ZERO, REMEMBERS
 from mastermind.feedback.played import GameReader
@@ -11,7 +12,6 @@ from mastermind.feedback.reading import FAILED, choose_reader, plain
 from mastermind.feedback.result import Advice
 from mastermind.feedback.routes import MISS, NEAR, SECRET
 from mastermind.feedback.scorer import shorten
-from mastermind.feedback.errors import explain
 
 _GAMES = {SECRET: [MISS, NEAR, "867"], "123": ["134", "213", "312", "143", "300", "555", "114"]}
 _COUNTS = re.compile(r"\d[ x]*(green|yellow|red)|(green|yellow|red)s?: ?\d|\b\d[- ]digit|digit \d")

@@ -1,0 +1,102 @@
+"""One student's function, being tried against one exercise."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import Any
+
+from mastermind.feedback import diagnosis, errors
+from mastermind.feedback.guard import Run, Watch, replaced
+from mastermind.feedback.mistakes.game import GLOBAL, PRINTED, REMEMBERS
+from mastermind.feedback.notebook import Progress
+from mastermind.feedback.player import as_code
+from mastermind.feedback.program import Program
+from mastermind.feedback.result import Advice, Result
+from mastermind.feedback.scorer import shorten, show
+
+
+class Wrong(Exception):
+    def __init__(self, advice: Advice) -> None:
+        self.advice = advice
+
+
+@dataclass
+class Exercise:
+    parameters: tuple[str, ...]
+    examine: Callable[["Attempt"], Result]
+    may_use: set[str] = field(default_factory=set)  # The kit's functions that an answer may call.
+
+
+@dataclass
+class Attempt:
+    function: Callable[..., object]
+    name: str
+    exercise: Exercise
+    program: Program
+    repeats: bool
+    progress: Progress
+
+    def failed(self, advice: Advice, mistakes: list[str] | None = None) -> Result:
+        return Result(f"{self.name} has something to fix.", False, advice, mistakes)
+
+    def written(self, arguments: Sequence[object]) -> str:
+        return f"`{self.name}({', '.join(shorten(repr(argument)) for argument in arguments)})`"
+
+    def refuse_borrowing(self, run: Run) -> None:
+        if borrowed := sorted(run.borrowed - self.exercise.may_use):
+            raise Wrong(diagnosis.borrowed(self.name if self.name in borrowed else borrowed[0]))
+
+    def value(self, *arguments: object, watch: Watch | None = None) -> Any:
+        """What the function returns. Anything that stops it from returning a value is raised as advice."""
+        run = (watch or Watch()).call(self.function, *deepcopy(arguments))
+        self.refuse_borrowing(run)
+        if run.failed:
+            raise Wrong(Advice(f"{self.written(arguments)} gives no answer.", errors.explain(run)))
+        if run.value is None and run.printed.strip():
+            raise Wrong(diagnosis.about(PRINTED, f"{self.written(arguments)} printed: {shorten(run.printed)}"))
+        if run.value is None:
+            hints = ["Follow this call through your code. Does it reach a line that starts with return?"]
+            raise Wrong(Advice(f"{self.written(arguments)} returns nothing, so its value is None.", hints=hints))
+        return run.value
+
+    def expect(self, arguments: Sequence[object], expected: object, *hints: str) -> None:
+        actual = self.value(*arguments)
+        if repr(actual) != repr(expected):
+            advice = Advice(f"{self.written(arguments)} should give {shorten(repr(expected))}.", hints=list(hints))
+            advice.details = [f"Your function gave {shorten(show(actual))}."]
+            if type(actual) is not type(expected):
+                advice.details.append(f"Its type is {type(actual).__name__}, and should be {type(expected).__name__}.")
+            raise Wrong(advice)
+
+    def refuse_outside_influence(self, calls: Sequence[Sequence[object]]) -> None:
+        """The same arguments must always get the same answer, whatever ran before and whatever is lying around."""
+
+        def answers(some: Sequence[Sequence[object]]) -> list[str]:
+            found = []
+            for arguments in some:
+                run = Watch().call(self.function, *arguments)
+                self.refuse_borrowing(run)
+                if run.stuck_at:
+                    raise Wrong(Advice(f"{self.written(arguments)} gives no answer.", errors.explain(run)))
+                found.append(show(run.value) if isinstance(run.value, str | int | list | tuple) else "")
+            return found
+
+        first = answers(calls)
+        for arguments, before, after in zip(calls, first, answers(calls[::-1])[::-1], strict=True):
+            if before != after:
+                story = f"{self.written(arguments)} gave {shorten(before)}, and later {shorten(after)}."
+                raise Wrong(diagnosis.about(REMEMBERS, story))
+        used = self.program.names_used(self.function) if isinstance(self.function, FunctionType) else []
+        for name, value in self.program.data.items():
+            if name in used and len(as_code(value)) == 3 and as_code(value) != "012":  # 0, 1, 2 are the positions.
+                with replaced(self.program.namespace, name, _another_like(value)):
+                    if answers(calls) != first:
+                        raise Wrong(diagnosis.about(GLOBAL, f"Its answers change when `{name}` changes."))
+
+
+def _another_like(code: object) -> object:
+    other = "987" if as_code(code) != "987" else "123"
+    if isinstance(code, list | tuple):
+        return type(code)(type(code[0])(digit) for digit in other)
+    return other if isinstance(code, str) else int(other)

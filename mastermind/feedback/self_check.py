@@ -1,0 +1,47 @@
+"""The project's self-check: the marker's own examination, run on the live kernel."""
+
+import sys
+
+from mastermind.feedback import diagnosis, schemes
+from mastermind.feedback.findings import Findings
+from mastermind.feedback.notebook import Progress, deliver
+from mastermind.feedback.program import Program
+from mastermind.feedback.project import examine
+from mastermind.feedback.result import Advice, Result
+from mastermind.feedback.scorer import Interrupted
+
+
+def check_project(scheme: str = "steps") -> Result:
+    """Check the project in this notebook against the marking scheme, and estimate its mark."""
+    namespace = sys._getframe(1).f_globals
+    with Progress() as progress:
+        try:
+            schemes.check_scheme(scheme)
+        except ValueError as problem:
+            return deliver(Result(str(problem), False))
+        if not Program(namespace).functions:
+            return deliver(Result("Write your functions, run their cells, and then run this cell again.", None))
+        try:
+            findings = examine(namespace, progress)
+        except Interrupted as stop:
+            return deliver(Result("You stopped the check.", False, diagnosis.never_finishes(stop.pair, stop.line)))
+    return deliver(_estimate(findings, scheme))
+
+
+def next_to_fix(findings: Findings) -> Advice | None:
+    """A game that cannot be played comes after wrong colours, since most students write the scorer first."""
+    basics = [advice for name, advice in findings.faults.items() if name in ("greens", "yellows")]
+    return next(iter([*basics, *(advice for _, advice in findings.review), *findings.faults.values()]), None)
+
+
+def _estimate(findings: Findings, scheme: str) -> Result:
+    mark = schemes.mark(scheme, findings.faults)
+    if not findings.judged:
+        summary = "There is no estimate of your mark yet."
+    elif findings.review:
+        summary = f"Estimated mark: {mark} out of 100, but your teacher would have to look at it."
+    else:
+        summary = f"Estimated mark: {mark} out of 100."
+    passed = findings.judged and mark == 100 and not findings.review
+    lines = schemes.lines(scheme, findings.faults, findings.unchecked)
+    return Result(f"{summary} {findings.method}".strip(), passed, next_to_fix(findings), findings.mistakes, lines)
