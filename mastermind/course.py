@@ -72,7 +72,7 @@ def _write_settings(folder: Path) -> None:
     """The machine's own JupyterLab settings, with the news pop-up turned off."""
     from jupyterlab.commands import get_app_dir
 
-    own = Path(get_app_dir()) / "settings"  # type: ignore[no-untyped-call]
+    own = Path(get_app_dir()) / "settings"
     if own.is_dir():
         shutil.copytree(own, folder, dirs_exist_ok=True)
     (folder / "overrides.d").mkdir(exist_ok=True)

@@ -22,7 +22,7 @@ _GENERAL = {
     "reds": ("Red should come once, alone, and only when nothing else is earned.", "When does your code add a red?"),
     "words": ("Show the colours as words, such as: green, yellow.", "How could you turn each count into words?"),
     "untidy": (
-        "The colours are right. Now return them as one piece of text, in small letters, with a comma and a space between.",
+        "The colours are right. Return them as one piece of text, in small letters, joined by a comma and a space.",
         'What does ", ".join(["green", "yellow"]) give?',
     ),
 }
@@ -149,7 +149,8 @@ def borrowed(name: str) -> Advice:
 def never_finishes(pair: int, details: list[str]) -> Advice:
     secret, guess = codes(pair)
     hints = ["Print the variables in your loop's condition. Do they change each time round?"]
-    return Advice(f"Your code does not finish for secret {secret} and guess {guess}.", details, hints=hints)
+    headline = f"Your code does not finish for secret {secret} and guess {guess}."
+    return Advice(headline, details, example(pair, "no answer", FAILED), hints)
 
 
 def example(pair: int, actual: str, answer: Reading) -> Example:

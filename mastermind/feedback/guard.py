@@ -86,7 +86,7 @@ class Watch(io.TextIOBase):
 
     def call(self, function: Callable[..., object], *arguments: object) -> Run:
         before = sys.gettrace(), sys.stdout, sys.stderr, builtins.input
-        sys.stdout, sys.stderr, builtins.input = self, io.StringIO(), self._input  # type: ignore[assignment]
+        sys.stdout, sys.stderr, builtins.input = self, io.StringIO(), self._input
         self._deadline = time.process_time() + MOST_SECONDS
         self._running = True
         sys.settrace(self._on_call)

@@ -98,9 +98,15 @@ def _form_of(value: object) -> Form:
     return next((form for form in FORMS.values() if form(as_code(value)) == value), str)
 
 
+def _could_hold_a_secret(name: str, value: object) -> bool:
+    if value is True or value is False:
+        return not value and _named_like(name, _SECRET_WORDS)
+    return not value or value == -1 or bool(as_code(value)) or _named_like(name, _SECRET_WORDS)
+
+
 def _places(values: dict[str, object], usual: dict[str, object]) -> Iterator[dict[str, Form]]:
     """Each name that could hold a secret, in each form; then each three names in a row, with a digit each."""
-    names = [name for name, value in values.items() if not isinstance(value, bool) and (as_code(value) or not value)]
+    names = [name for name, value in values.items() if _could_hold_a_secret(name, value)]
     for name in sorted(names, key=lambda name: not _named_like(name, _SECRET_WORDS)):
         # Where the game shows which form it works with, another could hide a mix-up of text and numbers.
         forms = list(FORMS.values())

@@ -15,6 +15,7 @@ from mastermind.rules import count_pegs
 WIN_WORDS = re.compile(
     r"\b(win|winner|won|congrat\w*|well done|(?<!not )correct|cracked|got it|guessed it|found it|solved)\b", re.I
 )
+_USUAL_WIN = 586586
 
 
 @dataclass
@@ -44,7 +45,7 @@ class GameReader:
             return FAILED
         answer = self.choice.read(played.replies[0])
         if pair % 1001 == 0:
-            return _winning(played, answer)
+            return _winning(played, answer, self.play(_USUAL_WIN))
         # No colours is an answer, unless the game would not take this guess even when it is the secret.
         return FAILED if answer == NOTHING and self.reading(pair % 1000 * 1001) == FAILED else answer
 
@@ -58,14 +59,19 @@ class GameReader:
         return ", ".join(answer.colours[:9]) if answer.form == "words" and answer.letters else shorten(reply), []
 
 
-def _winning(played: Played, answer: Reading) -> Reading:
+def _winning(played: Played, answer: Reading, usual: Played) -> Reading:
     reply = played.replies[0]
     for reading in (answer, *map(read_words, reply.splitlines())):
         if reading.greens == 3:
             return reading
-    if not played.goes_on or WIN_WORDS.search(reply):
+    as_usual = played.unanswered == usual.unanswered and _words(played) == _words(usual)
+    if as_usual or WIN_WORDS.search(reply) or (answer != NOTHING and not played.goes_on):
         return WIN
     return FAILED if answer == NOTHING else answer
+
+
+def _words(played: Played) -> list[str]:
+    return re.findall(r"[^\W\d]+", "".join(played.replies))
 
 
 def read_game(program: Program, route: Route) -> GameReader:

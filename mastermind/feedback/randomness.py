@@ -52,7 +52,8 @@ def judge_secrets(draw: Draw) -> list[Advice]:
 def _extreme(draw: Draw, pick: Callable[[int], int]) -> str:
     """The secret when one draw from a wide range lands at its very end, which chance would seldom show."""
     generator = random.randrange.__self__  # type: ignore[attr-defined]
-    fair, rigged = generator._randbelow, []
+    fair = generator._randbelow
+    rigged: list[int] = []
 
     def below(size: int) -> int:
         if size < 800 or rigged:

@@ -6,6 +6,8 @@ from html import escape
 
 from mastermind import drawing
 
+_VERDICTS = {True: ("Passed", "good"), False: ("Not yet", "bad"), None: ("Not attempted", "plain")}
+
 
 @dataclass
 class Example:
@@ -67,10 +69,7 @@ class Result:
     ) -> None:
         self.passed = bool(passed)
         self.mistakes = mistakes or ([advice.mistake] if advice and advice.mistake else [])
-        self._label, self._tone = {True: ("Passed", "good"), False: ("Not yet", "bad")}.get(
-            passed,
-            ("Not attempted", "plain"),  # type: ignore[arg-type]
-        )
+        self._label, self._tone = _VERDICTS[passed]
         self._summary, self._advice, self._scheme = summary, advice, scheme or []
 
     def __bool__(self) -> bool:

@@ -1,5 +1,6 @@
 """Find a student's game, the way through its menus, and the way to fix its secret, by trying them."""
 
+import heapq
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -13,7 +14,8 @@ from mastermind.feedback.program import Program
 from mastermind.feedback.reading import coloured_lines, read_words
 
 SECRET, MISS, NEAR = "586", "947", "579"  # No digit below 4, so none can be taken for a count.
-MOST_TRIES, MOST_STUCK, MOST_MENUS = 6_000, 4, 4
+MOST_GAMES, MOST_MENUS, MOST_STUCK = 12, 4, 4
+MOST_TRIES = 2_500  # For each function that could be the game.
 _MENU_ANSWERS = ("1", "y", "n", "", "2", "yes", "no", "3", "10")
 
 
@@ -40,7 +42,8 @@ class Search:
         return sorted(asking, key=lambda function: function is not self.program.namespace.get("play"))
 
     def find(self) -> "Search":
-        for game in self.games():
+        for game in self.games()[:MOST_GAMES]:
+            self._tries = 0
             usual = self._play(Route(game, launches.unfixed(self.program, game)[0]), SECRET, []).variables
             self.try_all(game, launches.fixed(self.program, game, {name: value for (_, name), value in usual.items()}))
             if self.rank is Rank.STOPS_ON_A_WIN:
@@ -48,12 +51,14 @@ class Search:
         return self
 
     def try_all(self, game: FunctionType, setups: Iterable[Launch]) -> None:
-        for setup in setups:
-            for opened in self.through_menus(Route(game, setup), type_secret=True):
-                for style in STYLES:
-                    self._consider(replace(opened, style=style))
-                    if self.rank is Rank.STOPS_ON_A_WIN and self._agreement == 1:
-                        return
+        """The routes with the fewest menus come first. Once one can be won, none with more menus is tried."""
+        openings = (self.through_menus(Route(game, setup), type_secret=True) for setup in setups)
+        for opened in heapq.merge(*openings, key=lambda route: len(route.preamble)):
+            for style in STYLES:
+                further = self.route is not None and len(opened.preamble) > len(self.route.preamble)
+                if self.rank is Rank.STOPS_ON_A_WIN and (self._agreement == 1 or further):
+                    return
+                self._consider(replace(opened, style=style))
 
     def through_menus(self, start: Route, type_secret: bool) -> Iterator[Route]:
         """The route as it is, then with each run of answers that leads somewhere new."""
@@ -65,7 +70,7 @@ class Search:
             played = self._play(route, SECRET, [])
             typed = {answer.format(*SECRET) for answer in route.preamble}
             state = [(name, repr(value)[:50]) for name, value in played.variables.items() if _is_state(value, typed)]
-            place = (played.unanswered, SECRET in typed, *state)
+            place = (played.unanswered, SECRET in typed, "y" in typed, "yes" in typed, *state)
             if played.unanswered is None or played.unanswered in asked or place in seen:
                 continue
             seen.add(place)
@@ -84,7 +89,7 @@ class Search:
         return played
 
     def _consider(self, route: Route) -> None:
-        if self._stuck >= MOST_STUCK:
+        if self._tries > MOST_TRIES or self._stuck >= MOST_STUCK:
             return
         lost = self._play(route, SECRET, [MISS, NEAR])
         if not lost.replies:
@@ -92,7 +97,10 @@ class Search:
         route = replace(route, questions=frozenset(lost.questions))
         rank = self._rank(route, lost)
         if rank >= max(self.rank, Rank.SHOWS_COLOURS):
-            agreement = read_game(self.program, route).agreement if rank > Rank.SHOWS_COLOURS else 0
+            reader = read_game(self.program, route)
+            agreement = reader.agreement
+            self._tries += len(reader.games) // 4
+            self._stuck += reader.stuck is not None
             if (rank, agreement) > (self.rank, self._agreement):
                 self.route, self.rank, self._agreement = route, rank, agreement
 
@@ -116,7 +124,7 @@ def _celebration(reply: str) -> int:
 
 def _is_state(value: object, typed: set[str]) -> bool:
     """Does this variable hold something that the game worked out, and not merely a name that we typed?"""
-    return isinstance(value, int | list | tuple) or (isinstance(value, str) and value.lower() not in typed)
+    return isinstance(value, int | str | list | tuple) and str(value).lower() not in typed
 
 
 def _offered(menu: str) -> list[str]:

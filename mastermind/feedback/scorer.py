@@ -16,6 +16,7 @@ from mastermind.feedback.reading import FAILED, NOTHING, WIN, Reader, Reading, a
 from mastermind.game import CODES
 
 Form = Callable[[str], object]
+Freeze = Callable[[object], object]
 FORMS: dict[str, Form] = {
     "text": str,
     "list of text": list,
@@ -133,7 +134,7 @@ class Scorer:
                 found[pair] = ids.number(self.reading(pair, self.run(pair)))
         return Answers(pairs.EVERY_PAIR, bytes(found), ids.readings)
 
-    def _quickest_freeze(self) -> Form | None:
+    def _quickest_freeze(self) -> Freeze | None:
         """How to make this scorer's answers fit to be looked up in a dictionary."""
         runs = [Watch().call(self._raw, *pairs.codes(pair)) for pair in pairs.WORKED]
         values = [run.value for run in runs if not run.failed]
@@ -142,7 +143,7 @@ class Scorer:
             return _frozen
         return _tuple_if_list if any(isinstance(value, list) for value in values) else None
 
-    def _row(self, secret: str, ids: "_Ids", freeze: Form | None, screen: io.StringIO) -> bytearray:
+    def _row(self, secret: str, ids: "_Ids", freeze: Freeze | None, screen: io.StringIO) -> bytearray:
         """Chained maps keep the loop in C, so that nearly all the time goes on the student's own code."""
         calls = [map(part.function, *(argument.row(secret) for argument in part.arguments)) for part in self.parts]
         values: Iterator[object] = calls[0] if len(calls) == 1 else zip(*calls, strict=False)

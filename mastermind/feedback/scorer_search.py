@@ -72,7 +72,7 @@ def ways(function: FunctionType) -> Iterator[Part]:
 
 def candidates(program: Program, parts: list[Part], expected: Expected) -> Iterator[Candidate]:
     """Each function as a whole scorer, then each two as one for the greens and one for the yellows."""
-    stuck = set()
+    stuck: set[object] = set()
     alike = [(a, b) for a, b in permutations(parts, 2) if a.function is not b.function and _alike(a, b, parts)]
     for some in [*((part,) for part in parts), *alike[:60]]:
         for prints in (False, True) if len(some) == 1 else (False,):

@@ -14,7 +14,7 @@ from mastermind.feedback.routes import MISS, NEAR, SECRET
 from mastermind.feedback.scorer import shorten
 
 _GAMES = {SECRET: [MISS, NEAR, "867"], "123": ["134", "213", "312", "143", "300", "555", "114"]}
-_COUNTS = re.compile(r"\d[ x]*(green|yellow|red)|(green|yellow|red)s?: ?\d|\b\d[- ]digit|digit \d")
+_COUNTS = re.compile(r"\d[ x]*(green|yellow|red)|(green|yellow|red)s?: ?\d|\b\d[- ]digit|digit \d", re.IGNORECASE)
 _TOTAL = re.compile(r"(\d+) +(?:attempt|guess|tr[yi]|go|turn)\w*\b(?!\S*\s*(?:left|remain|to spare))")
 
 
@@ -49,7 +49,11 @@ def _check_leftovers(reader: GameReader, secret: str, guesses: list[str], findin
 
 
 def _numbers(text: str) -> set[int]:
-    return {int(number) for number in re.findall(r"(?<!\d)\d{1,2}(?!\d)", _COUNTS.sub("", plain(text).lower()))}
+    return {int(number) for number in re.findall(r"(?<!\d)\d{1,2}(?!\d)", plain(text))}
+
+
+def _runs(first: int, step: int, texts: list[str]) -> bool:
+    return all(first + step * turn in _numbers(text) for turn, text in enumerate(texts))
 
 
 def _check_table(played: Played, findings: Findings) -> None:
@@ -60,19 +64,16 @@ def _check_table(played: Played, findings: Findings) -> None:
     replies = [plain(reply) for reply in played.replies[:3]]
     if not all(re.search(pattern, reply + finale) for pattern, reply in zip(patterns, replies, strict=True)):
         findings.fault("columns", _missing("Guess"))
-    numbers = [_numbers(re.sub(pattern, "", reply)) for pattern, reply in zip(patterns, replies, strict=True)]
-    before = [_numbers(text + prompt) for text, prompt in zip([played.opening, *replies], played.prompts, strict=False)]
-
-    def runs(first: int, step: int, seen: list[set[int]]) -> bool:
-        return all(first + step * turn in seen[turn] for turn in range(3))
-
-    counted = runs(1, 1, numbers) or runs(1, 1, before) or {1, 2, 3} <= _numbers(finale)
-    counted = counted or any(runs(first, -1, seen) for seen in (numbers, before) for first in seen[0])
+    after = [re.sub(pattern, "|", reply) for pattern, reply in zip(patterns, replies, strict=True)]
+    before = [text + prompt for text, prompt in zip([played.opening, *after[:2]], played.prompts, strict=False)]
+    countdown = any(_runs(first, -1, texts) for texts in (after, before) for first in _numbers(texts[0]))
+    counted = _runs(1, 1, after) or _runs(1, 1, before) or countdown or {1, 2, 3} <= _numbers(_COUNTS.sub("", finale))
+    after, before = ([_COUNTS.sub("", text) for text in texts] for texts in (after, before))
     totals = {int(total) for total in _TOTAL.findall(finale.lower())}
     story = f"The secret was {SECRET}, and the guesses were {', '.join(guesses)} and {SECRET}."
-    if not counted and (runs(0, 1, numbers) or runs(0, 1, before)):
+    if not counted and (_runs(0, 1, after) or _runs(0, 1, before)):
         findings.fault("attempts", diagnosis.about(FROM_ZERO, story))
-    elif (totals and not totals & {3, 4}) or (not counted and all(numbers) and not totals):
+    elif (totals and not totals & {3, 4}) or (not counted and all(map(_numbers, after)) and not totals):
         details = [story, f"Your game showed: {shorten(replies[2] + finale)}"]
         hints = ["Which line adds one to the count, and how often does it run for each guess?"]
         findings.fault("attempts", Advice("The count of attempts is wrong.", details, hints=hints))

@@ -33,7 +33,7 @@ def test_a_faulty_scorer_gets_the_scheme_s_mark(name):
 
 def test_it_says_how_many_pairs_were_really_tried():
     assert "all 1,000,000 pairs" in examine(load(RIGHT)).method
-    assert examine(load(SHAPES["scoring tangled with input"])).method == "Played play on 1,226 pairs."
+    assert examine(load(SHAPES["scoring tangled with input"])).method == "Played play on 1,219 pairs."
 
 
 def test_the_students_variables_are_left_as_they_were():

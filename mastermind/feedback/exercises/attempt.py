@@ -70,7 +70,7 @@ class Attempt:
             raise Wrong(advice)
 
     def refuse_outside_influence(self, calls: Sequence[Sequence[object]]) -> None:
-        """The same arguments must always get the same answer, whatever ran before and whatever is lying around."""
+        """Each call, which starts with a secret and a guess, must get the same answer whatever ran before it."""
 
         def answers(some: Sequence[Sequence[object]]) -> list[str]:
             found = []
@@ -78,7 +78,7 @@ class Attempt:
                 run = Watch().call(self.function, *arguments)
                 self.refuse_borrowing(run)
                 if run.stuck_at:
-                    raise Wrong(Advice(f"{self.written(arguments)} gives no answer.", errors.explain(run)))
+                    raise Wrong(diagnosis.never_finishes(int(f"{arguments[0]}{arguments[1]}"), errors.explain(run)))
                 found.append(show(run.value) if isinstance(run.value, str | int | list | tuple) else "")
             return found
 

@@ -78,10 +78,9 @@ def evaluate_guess(attempt: Attempt) -> Result:
 
 def _require_words(attempt: Attempt, scorer: Scorer) -> None:
     """Where no answer has a colour in it, the trouble is the kind of answer, and not the counting."""
-    runs = scorer.guarded(pairs.WORKED[:6]).values()
-    if not any(read_words(as_text(run.value)).letters or run.value == "" for run in runs):
-        value = attempt.value("123", "134")
-        details = [f"{attempt.written(('123', '134'))} gave {shorten(show(value))}."]
+    runs = [run for run in scorer.guarded(pairs.WORKED[:6]).values() if not run.failed]
+    if runs and not any(read_words(as_text(run.value)).letters or run.value == "" for run in runs):
+        details = [f"{attempt.written(('123', '134'))} gave {shorten(show(attempt.value('123', '134')))}."]
         raise Wrong(Advice('Return the colours as text, such as "green, yellow".', details))
 
 

@@ -45,7 +45,7 @@ def two_yellows(secret: str, guess: str) -> Counts:
 @Mistake(
     "a yellow takes a later green's digit", "counts", 4,
     "An early {digit} in the guess took a yellow from the secret's {digit}, which belongs to a green further along.",
-    ("Which colour gets to claim first?", "One loop cannot know what comes later. Finish the greens, then start again."),
+    ("Which colour gets to claim first?", "One loop cannot know what comes later. Do the greens, then start again."),
 )  # fmt: skip
 def one_pass(secret: str, guess: str) -> Counts:
     free, greens, yellows = list(secret), 0, 0
@@ -124,7 +124,7 @@ def dropped_before_greens_are_subtracted(secret: str, guess: str) -> Counts:
 
 @Mistake(
     "leftovers sorted and compared", "counts", 3,
-    "Your code sorts the leftover digits and compares them place by place, so it misses a {digit} that doesn't line up.",
+    "Your code sorts the leftovers and compares them place by place, so it misses a {digit} that is out of line.",
     ("Sort the leftovers by hand. Do the equal digits line up?", "Look for each leftover among all of the others."),
 )  # fmt: skip
 def sorted_leftovers(secret: str, guess: str) -> Counts:
@@ -135,7 +135,7 @@ def sorted_leftovers(secret: str, guess: str) -> Counts:
 @Mistake(
     "never yellow", "counts", 3,
     "Your greens are right, but your code never gives a yellow, even for a digit that the secret has somewhere else.",
-    ("Can the line that gives a yellow ever be reached?", "When a digit is not green, look for it in the other places."),
+    ("Can the line that gives a yellow ever be reached?", "When a digit is not green, look for it elsewhere."),
 )  # fmt: skip
 def never_yellow(secret: str, guess: str) -> Counts:
     return count_pegs(secret, guess)[0], 0
