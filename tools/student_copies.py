@@ -4,6 +4,7 @@ Each named solution is run, and its outputs are stored for nbval. Then every stu
 """
 
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -45,6 +46,7 @@ def store_outputs(solution: Path) -> None:
     import nbclient
     import nbformat
 
+    os.environ["PYTEST_CURRENT_TEST"] = "storing outputs"  # Checks then behave as they will under nbval.
     notebook = nbformat.read(solution, as_version=4)  # type: ignore[no-untyped-call]
     nbclient.execute(notebook, record_timing=False, store_widget_state=False, coalesce_streams=True)
     for cell in notebook.cells:
