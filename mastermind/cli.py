@@ -63,3 +63,23 @@ def lab(
     folder = Path(options.pop(0) if options and not options[0].startswith("-") else "my-notebooks")
     handout(folder, solutions, instructor)
     raise typer.Exit(course.open_lab(folder, options))
+
+
+@app.command()
+def mark(
+    paths: Annotated[list[Path], typer.Argument(help="Notebooks, .py files, folders, or Canvas or Moodle zips.")],
+    out: Annotated[Path, typer.Option(help="The folder for the marks and reports.")],
+    scheme: Annotated[str, typer.Option(help="steps or bands.")] = "steps",
+    jobs: Annotated[int | None, typer.Option(help="How many hand-ins to run at once.")] = None,
+    gradebook: Annotated[Path | None, typer.Option(help="A Canvas or Moodle export to fill in.")] = None,
+    assignment: Annotated[str | None, typer.Option(help="Which column of a Canvas export to fill.")] = None,
+) -> None:
+    """Mark a class's projects with nbval."""
+    from mastermind import marking
+
+    try:
+        with _plain_errors():
+            marking.mark(*paths, out=out, scheme=scheme, jobs=jobs, gradebook=gradebook, assignment=assignment)
+    except KeyboardInterrupt:
+        typer.echo("Stopped. Run the same command to go on from here.", err=True)
+        raise typer.Exit(130) from None

@@ -50,6 +50,14 @@ class Findings:
                 topic = name if name in faults.FORMAT else "counts"
                 self.fault(name, diagnosis.advise(answers, test, topic, mistake, retry))
 
+    def to_fix(self) -> list[Advice]:
+        """A game that cannot be played comes after wrong colours, since most students write the scorer first."""
+        basics = [advice for name, advice in self.faults.items() if name in ("greens", "yellows")]
+        distinct: dict[str, Advice] = {}
+        for advice in [*basics, *(advice for _, advice in self.review), *self.faults.values()]:
+            distinct.setdefault(advice.mistake or advice.headline, advice)
+        return list(distinct.values())
+
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Findings":
         def advice(fields: dict[str, Any]) -> Advice:

@@ -20,11 +20,11 @@ class Example:
     def __str__(self) -> str:
         return f"Secret {self.secret}, guess {self.guess}: expected {', '.join(self.expected)}, but got {self.actual}."
 
-    def html(self) -> str:
+    def html(self, heading: str = "Your code gave") -> str:
         expected = f"{drawing.pegs(self.expected)} {', '.join(self.expected)}"
         actual = (drawing.pegs(self.colours) + " " if self.colours else "") + escape(self.actual)
         row = (drawing.digits(self.secret), drawing.digits(self.guess), expected, actual)
-        return drawing.table(("Secret", "Guess", "Expected", "Your code gave"), [row])
+        return drawing.table(("Secret", "Guess", "Expected", heading), [row])
 
 
 @dataclass

@@ -35,6 +35,11 @@ def mark(scheme: str, faults: Collection[str]) -> int:
     return 80 - 10 * min(minor, 1) if repeats else 100 - 10 * min(minor, 2)
 
 
+def counts(scheme: str, name: str) -> bool:
+    """Can this fault cost marks, or does it earn only a comment?"""
+    return mark(scheme, [name]) < 100
+
+
 def lines(scheme: str, faults: Collection[str], unchecked: Collection[str]) -> list[tuple[str, str, str]]:
     """The scheme line by line: what counts, whether it holds, and what it is worth."""
     rows = []

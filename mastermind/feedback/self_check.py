@@ -7,7 +7,7 @@ from mastermind.feedback.findings import Findings
 from mastermind.feedback.notebook import Progress, deliver
 from mastermind.feedback.program import Program
 from mastermind.feedback.project import examine
-from mastermind.feedback.result import Advice, Result
+from mastermind.feedback.result import Result
 from mastermind.feedback.scorer import Interrupted
 
 
@@ -28,12 +28,6 @@ def check_project(scheme: str = "steps") -> Result:
     return deliver(_estimate(findings, scheme))
 
 
-def next_to_fix(findings: Findings) -> Advice | None:
-    """A game that cannot be played comes after wrong colours, since most students write the scorer first."""
-    basics = [advice for name, advice in findings.faults.items() if name in ("greens", "yellows")]
-    return next(iter([*basics, *(advice for _, advice in findings.review), *findings.faults.values()]), None)
-
-
 def _estimate(findings: Findings, scheme: str) -> Result:
     mark = schemes.mark(scheme, findings.faults)
     if not findings.judged:
@@ -44,4 +38,6 @@ def _estimate(findings: Findings, scheme: str) -> Result:
         summary = f"Estimated mark: {mark} out of 100."
     passed = findings.judged and mark == 100 and not findings.review
     lines = schemes.lines(scheme, findings.faults, findings.unchecked)
-    return Result(f"{summary} {findings.method}".strip(), passed, next_to_fix(findings), findings.mistakes, lines)
+    return Result(
+        f"{summary} {findings.method}".strip(), passed, next(iter(findings.to_fix()), None), findings.mistakes, lines
+    )

@@ -1,0 +1,5 @@
+"""Mark a class: hand-ins -> nbval -> findings -> marks -> reports."""
+
+from mastermind.marking.batch import mark
+
+__all__ = ["mark"]

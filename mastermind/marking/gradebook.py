@@ -1,0 +1,115 @@
+"""Fill in a copy of the teacher's own Canvas or Moodle export."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+
+from mastermind.marking import sheets
+from mastermind.marking.marks import Mark
+from mastermind.marking.sheets import Sheet, read_number
+
+_PARTICIPANT = re.compile(r"\D+?(\d+)")
+_CANVAS_PEOPLE = {"student", "lastname", "firstname", "id", "sis user id", "sis login id", "integration id", "section"}
+_CANVAS_TOTALS = re.compile(r"(current|final|override) (score|points|grade|status)$|^notes$|^root account$")
+_GRADE = {"grade", "bewertung", "note", "calificación", "cijfer", "valutazione", "nota", "ocena", "betyg", "karakter"}
+
+
+@dataclass
+class Gradebook:
+    sheet: Sheet
+    system: str
+    students: list[tuple[str, str, list[str]]]  # The id, the name, and the row itself.
+    column: int
+    maximum: str
+    comments: int | None = None
+
+    def fill(self, marks: Sequence[Mark]) -> tuple[list[Mark], list[str]]:
+        """Write in every settled mark. Returns those that went in, and a note on each student left out."""
+        by_row: dict[int, list[Mark]] = defaultdict(list)
+        notes = []
+        for mark in marks:
+            if (place := self._place_of(mark)) is None:
+                notes.append(f"Not found in the gradebook: {mark.hand_in.owner.name} ({mark.hand_in.file}).")
+            else:
+                by_row[place].append(mark)
+        written = []
+        for place, (_, name, row) in enumerate(self.students):
+            settled = [mark for mark in by_row[place] if mark.settled]
+            if len({mark.mark for mark in settled}) == 1:
+                self._write(row, settled[0])
+                written.append(settled[0])
+            elif by_row[place]:
+                why = "two different marks" if settled else by_row[place][0].status
+                notes.append(f"Left out of the gradebook ({why}): {name}.")
+            else:
+                notes.append(f"No hand-in matches the gradebook's {name}.")
+        return written, notes
+
+    def _place_of(self, mark: Mark) -> int | None:
+        """By id where the download gives one. Otherwise by name, if only one student has it."""
+        owner = mark.hand_in.owner
+        if owner.system == self.system:
+            places = [at for at, (number, _, _) in enumerate(self.students) if number == owner.id]
+        else:
+            places = [at for at, (_, name, _) in enumerate(self.students) if _words(name) == _words(owner.name) != []]
+        return places[0] if len(places) == 1 else None
+
+    def _write(self, row: list[str], mark: Mark) -> None:
+        scaled = sheets.write_number((mark.mark or 0) * (read_number(self.maximum) or 100) / 100)
+        row[self.column] = scaled.replace(".", ",") if "," in self.maximum else scaled
+        if self.comments is not None and mark.comment:  # Moodle shows this column as HTML.
+            row[self.comments] = sheets.as_text(escape(mark.comment, quote=False).replace("\n", "<br>"))
+
+
+def _words(name: str) -> list[str]:
+    letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
+    return sorted(re.findall(r"[^\W_]+", letters))
+
+
+def read_gradebook(path: Path, assignment: str | None = None) -> Gradebook:
+    sheet = sheets.read_sheet(path)
+    headings = sheet.headings
+    if "id" in headings and {"student", "lastname"} & set(headings):
+        return _canvas(sheet, path, assignment)
+    if sheet.rows[1:] and all(_PARTICIPANT.fullmatch(row[0].strip()) for row in sheet.rows[1:]):
+        return _moodle(sheet, path)
+    raise ValueError(f"{path} is not a Canvas gradebook export or a Moodle grading worksheet with students in it.")
+
+
+def _canvas(sheet: Sheet, path: Path, assignment: str | None) -> Gradebook:
+    headings, ids = sheet.headings, sheet.headings.index("id")
+    points = next((row for row in sheet.rows if row[0].strip().casefold() == "points possible"), [""] * len(headings))
+    columns = [at for at, name in enumerate(headings) if name and name not in _CANVAS_PEOPLE]
+    columns = [at for at in columns if "read only" not in points[at] and not _CANVAS_TOTALS.search(headings[at])]
+    wanted = (assignment or "mastermind").casefold()
+    chosen = [at for at in columns if re.sub(r" \(\d+\)$", "", headings[at]) == wanted and assignment]
+    chosen = chosen or [at for at in columns if wanted in headings[at]] or ([] if assignment else columns)
+    if len(chosen) != 1:
+        names = "; ".join(sheet.rows[0][at] for at in columns) or "none"
+        raise ValueError(f"Say which column of {path} to fill, with --assignment NAME. Its assignments are: {names}.")
+    maximum = points[chosen[0]].strip()
+    if maximum and not read_number(maximum):
+        raise ValueError(f"{path} gives this assignment {maximum} points, so the marks cannot be scaled.")
+    students = [(row[ids].strip(), " ".join(row[:ids]), row) for row in sheet.rows[1:] if row[ids].strip()]
+    return Gradebook(sheet, "canvas", students, chosen[0], maximum)
+
+
+def _moodle(sheet: Sheet, path: Path) -> Gradebook:
+    """Moodle translates its headings but keeps their order: the maximum follows the grade, and comments come last."""
+    headings, rows = sheet.headings, sheet.rows[1:]
+    constant = [
+        at for at in range(len(headings)) if all(read_number(row[at]) and row[at] == rows[0][at] for row in rows)
+    ]
+    column = next((at for at, name in enumerate(headings) if name in _GRADE), constant[-1] - 1 if constant else None)
+    if column is None or "scale" in headings:
+        raise ValueError(f"{path} has no column for a grade in points. In Moodle, set the grade type to Point.")
+    maximum = next((rows[0][at].strip() for at in constant if at > column), "")
+    dated = [at for at, name in enumerate(headings) if re.search("[(\uff08]", name) and at > column]
+    last = dated[-1] + 1 if dated and any(headings[dated[-1] + 1 :]) else None
+    comments = headings.index("feedback comments") if "feedback comments" in headings else last
+    students = [(re.findall(r"\d+", row[0])[0], row[1 if column > 1 else 0], row) for row in rows]
+    return Gradebook(sheet, "moodle", students, column, maximum, comments)

@@ -1,0 +1,51 @@
+"""The class's page and each student's, as HTML that needs no other file."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import jinja2
+
+from mastermind import drawing
+from mastermind.feedback import schemes
+from mastermind.feedback.mistakes import CATALOGUE, Mistake
+from mastermind.feedback.result import Advice, scheme_table
+from mastermind.game import plural
+from mastermind.marking import outputs, sheets
+from mastermind.marking.marks import Mark
+
+_TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True, trim_blocks=True)
+_TEMPLATES.filters["number"] = sheets.write_number
+_TEMPLATES.globals.update(style=drawing.STYLE, outputs=outputs)
+
+
+def summary(marks: Sequence[Mark]) -> str:
+    statuses = Counter(mark.status for mark in marks)
+    return f"{plural(len(marks), 'hand-in')}: {', '.join(f'{n} {status}' for status, n in sorted(statuses.items()))}."
+
+
+def student_page(mark: Mark, scheme: str) -> str:
+    table = scheme_table(schemes.lines(scheme, mark.findings.faults, mark.findings.unchecked))
+    return _TEMPLATES.get_template("student.html").render(mark=mark, scheme_table=table, advice=mark.findings.to_fix())
+
+
+def class_page(marks: Sequence[Mark], scheme: str, notes: Sequence[str]) -> str:
+    tens = Counter(max(int(mark.mark or 0) // 10, 3) for mark in marks if mark.settled)
+    names = {10: "100", 3: "under 40"}
+    return _TEMPLATES.get_template("index.html").render(
+        marks=marks,
+        scheme=scheme,
+        notes=notes,
+        summary=summary(marks),
+        unsettled=[mark for mark in marks if not mark.settled],
+        spread=[(names.get(ten, f"{ten}0 to {ten}9"), tens[ten]) for ten in range(10, 2, -1)],
+        mistakes=_commonest(marks),
+    )
+
+
+def _commonest(marks: Sequence[Mark]) -> list[tuple[Mistake, str, Advice]]:
+    counts = Counter(name for mark in marks for name in mark.findings.mistakes if name in CATALOGUE)
+    examples = {advice.mistake: advice for mark in marks for advice in mark.findings.to_fix()}
+    return [
+        (CATALOGUE[name], plural(count, "hand-in"), examples.get(name, Advice(CATALOGUE[name].explanation)))
+        for name, count in counts.most_common(8)
+    ]
