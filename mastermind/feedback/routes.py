@@ -105,15 +105,18 @@ class Search:
                 self.route, self.rank, self._agreement = route, rank, agreement
 
     def _rank(self, route: Route, lost: Played) -> Rank:
-        """Two different secrets are tried, so that a lucky guess or a secret that is always the same cannot pass."""
+        """Two different secrets are tried, so that a lucky guess or a secret that is always the same cannot pass.
+
+        One is guessed at the first go, so that a menu cannot pass for the first question of the game.
+        """
         shows_colours = any(coloured_lines(reply) for reply in lost.replies)
         if len(lost.replies) < 2 or lost.crashed:
             return Rank(shows_colours)
-        wins = [self._play(route, secret, [MISS, secret]) for secret in (SECRET, "658")]
-        if all(len(won.replies) == 2 for won in wins):
+        wins = [self._play(route, SECRET, [MISS, SECRET]), self._play(route, "658", ["658"])]
+        if [len(won.replies) for won in wins] == [2, 1]:
             if lost.goes_on and not any(won.goes_on or won.crashed for won in wins):
                 return Rank.STOPS_ON_A_WIN
-            if all(_celebration(won.replies[1]) > _celebration(lost.replies[1]) for won in wins):
+            if all(_celebration(won.replies[-1]) > _celebration(lost.replies[1]) for won in wins):
                 return Rank.SEES_A_WIN
         return Rank(shows_colours)
 

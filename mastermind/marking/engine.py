@@ -32,7 +32,9 @@ _PATIENCE = 3600  # The worker keeps the time limits, by processor time. nbval's
 
 
 def prepare(job: Path) -> None:
-    (job / SCRATCH).mkdir()
+    startup = job / SCRATCH / "profile_default" / "startup"
+    startup.mkdir(parents=True)
+    (startup / "README").touch()  # Otherwise IPython copies its own in, with a chmod that the sandbox refuses.
     # A socket file's path is relative, because a long one is refused. Windows has only loopback ports.
     place = {"transport": "tcp"} if sys.platform == "win32" else {"transport": "ipc", "ip": "kernel"}
     write_connection_file(str(job / _CONNECTION), key=os.urandom(16).hex().encode(), **place)  # type: ignore[arg-type]
@@ -54,7 +56,7 @@ def run_kernel(job: Path) -> None:
         os.environ[name] = str(scratch)
     sandbox.enter(scratch)
     config = Config({"HistoryManager": {"enabled": False}, "IPKernelApp": {"capture_fd_output": False}})
-    app = IPKernelApp.instance(config=config, connection_file=str(scratch / _CONNECTION))
+    app: Any = IPKernelApp.instance(config=config, connection_file=str(scratch / _CONNECTION))
     app.initialize([])
     (scratch / _READY).touch()
     app.start()

@@ -48,11 +48,8 @@ def collect(paths: Sequence[Path]) -> list[HandIn]:
             raise ValueError(f"{path}: {found[0][1]}")
         found = [(parts or (tidy(whole.name),), work) for parts, work in found]
         for owner, (parts, work) in zip(naming.owners([parts for parts, _ in found], tidy(root)), found, strict=True):
-            readable = isinstance(work, Work)
-            file = "/".join(parts)
-            hand_ins.append(
-                (whole, HandIn(owner, file, work, "") if readable else HandIn(owner, file, None, str(work)))
-            )
+            content = (work, "") if isinstance(work, Work) else (None, work)
+            hand_ins.append((whole, HandIn(owner, "/".join(parts), *content)))
     if not hand_ins:
         raise ValueError(f"There are no hand-ins in {', '.join(map(str, paths))}.")
     return _without_extras(_with_distinct_names(hand_ins))

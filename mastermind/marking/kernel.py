@@ -5,6 +5,7 @@ import re
 import threading
 import time
 from dataclasses import asdict
+from typing import Any
 
 from IPython.core.getipython import get_ipython
 
@@ -31,7 +32,7 @@ class Marker:
         self._meddling = ""
         for name in ("check", "check_project", "Board", "Quiz", "Explainer", "ReverseBoard", "MatchBoard"):
             setattr(mastermind, name, ignore)  # The student's own checks and boards count for nothing here.
-        self._shell = get_ipython()  # type: ignore[no-untyped-call, unused-ignore]
+        self._shell: Any = get_ipython()
         self._shell.register_magic_function(self._load, "cell", "student")
 
     def _load(self, _line: str, cell: str) -> None:

@@ -67,7 +67,7 @@ class Loader:
             self.problems.append(f"An import fails on this computer: {run.error}.")
 
     def _variables(self) -> dict[str, object]:
-        found = {}
+        found: dict[str, object] = {}
         for name, value in self.namespace.items():
             if isinstance(value, int | float | str | list | tuple | dict | set | None) and name != "__builtins__":
                 with suppress(Exception):

@@ -62,8 +62,8 @@ def enter(scratch: Path) -> None:
 def _hide_files(scratch: Path) -> None:
     from landlock import FSAccess, Ruleset
 
-    python = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages(), _PACKAGE]
-    libraries = [Path(sys.base_prefix, "lib"), "/lib", "/lib64", "/usr/lib", "/usr/lib64"]
+    python = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages(), str(_PACKAGE)]
+    libraries = [f"{sys.base_prefix}/lib", "/lib", "/lib64", "/usr/lib", "/usr/lib64"]
     rules = Ruleset()
     rules.allow(
         *(path for path in python + libraries if Path(path).is_dir()), rules=FSAccess.READ_FILE | FSAccess.READ_DIR
@@ -83,7 +83,8 @@ def _refuse_calls() -> None:
     for call in _REFUSED_CALLS.split():
         with suppress(OSError, ValueError):  # Not every processor or libseccomp has every call.
             rules.add_rule(refuse, call)
-    rules.add_rule(refuse, "socket", Arg(0, seccomp.NE, socket.AF_UNIX))
+    # ZeroMQ aborts if it gets "not permitted" while listing the network, but takes "not supported" calmly.
+    rules.add_rule(seccomp.ERRNO(errno.EOPNOTSUPP), "socket", Arg(0, seccomp.NE, socket.AF_UNIX))
     for call in ("socket", "socketpair"):  # A datagram needs no connect().
         rules.add_rule(refuse, call, Arg(1, seccomp.MASKED_EQ, 0xE, socket.SOCK_DGRAM))
     for call in ("kill", "tgkill"):

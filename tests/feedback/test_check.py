@@ -50,7 +50,7 @@ def test_every_mistake_is_tested_in_two_programs():
     [
         ("anywhere", "68,310", "Secret 123, guess 114"),
         ("two yellows", "21,870", "Secret 123, guess 411"),
-        ("one pass, with used flags", "23,670", "Secret 123"),
+        ("one pass, with used flags", "23,670", "Secret 242, guess 443"),
         ("dropped, then subtracted", "26,190", "Secret 123"),
         ("red at the first miss", "336,510", "Secret 123"),
         ("digit order", "23,400", "Secret 123, guess 213"),
@@ -96,7 +96,7 @@ def test_an_exception_names_the_pair_and_the_students_line():
     [
         "while guess == '555': pass",
         "while guess == '555':\n        print('x' * 1000)",
-        "while guess == '555':\n        try:\n            while True:\n                x = 1\n        except:\n            pass",
+        "while guess == '555':\n        try:\n            while True: x = 1\n        except:\n            pass",
     ],
 )
 def test_an_endless_loop_is_reported_with_its_pair(loop):
@@ -186,7 +186,7 @@ def test_games_are_played_with_scripted_input():
     assert "A bad guess ends your game" in str(checked(RIGHT, "play"))
     for name in ("no stop", "from zero", "new secret", "guess through int"):
         assert checked(PROJECTS[name][0], "play").mistakes == [PROJECTS[name][1]]
-    assert "line 19" in str(checked("\n" * 5 + GAME, "play"))
+    assert "line 20" in str(checked("\n" * 5 + GAME, "play"))
 
 
 def test_the_example_shown_is_true():
