@@ -84,9 +84,10 @@ def _refuse_calls() -> None:
         with suppress(OSError, ValueError):  # Not every processor or libseccomp has every call.
             rules.add_rule(refuse, call)
     # ZeroMQ aborts if it gets "not permitted" while listing the network, but takes "not supported" calmly.
-    rules.add_rule(seccomp.ERRNO(errno.EOPNOTSUPP), "socket", Arg(0, seccomp.NE, socket.AF_UNIX))
+    unsupported = seccomp.ERRNO(errno.EOPNOTSUPP)
+    rules.add_rule(unsupported, "socket", Arg(0, seccomp.NE, socket.AF_UNIX))
     for call in ("socket", "socketpair"):  # A datagram needs no connect().
-        rules.add_rule(refuse, call, Arg(1, seccomp.MASKED_EQ, 0xE, socket.SOCK_DGRAM))
+        rules.add_rule(unsupported, call, Arg(1, seccomp.MASKED_EQ, 0xE, socket.SOCK_DGRAM))
     for call in ("kill", "tgkill"):
         rules.add_rule(refuse, call, Arg(0, seccomp.NE, os.getpid()))
     rules.add_rule(refuse, "prlimit64", Arg(2, seccomp.NE, 0))
