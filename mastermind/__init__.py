@@ -8,6 +8,8 @@ from mastermind.rules import evaluate_guess, is_green, is_yellow, random_digit
 
 if TYPE_CHECKING:
     from mastermind.boards.explainer import Explainer
+    from mastermind.boards.match import MatchBoard
+    from mastermind.boards.projector import Projector
     from mastermind.boards.quiz import Quiz
     from mastermind.boards.reverse import ReverseBoard
     from mastermind.boards.solo import Board
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
 __all__ = [
     "Board",
     "Explainer",
+    "MatchBoard",
+    "Projector",
     "Quiz",
     "ReverseBoard",
     "check",
@@ -32,6 +36,8 @@ __all__ = [
 _HOMES = {
     "Board": "boards.solo",
     "Explainer": "boards.explainer",
+    "MatchBoard": "boards.match",
+    "Projector": "boards.projector",
     "Quiz": "boards.quiz",
     "ReverseBoard": "boards.reverse",
     "check": "feedback.exercises",

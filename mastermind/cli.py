@@ -1,7 +1,9 @@
 """The `mastermind` command. It reads arguments and prints results; the work is done elsewhere."""
 
+import signal
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -83,3 +85,26 @@ def mark(
     except KeyboardInterrupt:
         typer.echo("Stopped. Run the same command to go on from here.", err=True)
         raise typer.Exit(130) from None
+
+
+@app.command()
+def serve(
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets other computers in.")] = "127.0.0.1",
+    port: int = 8000,
+    db: Annotated[Path, typer.Option(help="The file that holds the games.")] = Path("matches.db"),
+    secret: Annotated[str | None, typer.Option(help="The debug secret, for every game that it fits.")] = None,
+    class_code: Annotated[str | None, typer.Option(help="Ask for this code, and give each player a token.")] = None,
+    is_open: Annotated[bool, typer.Option("--open", help="Let other computers in with no class code.")] = False,
+) -> None:
+    """Host matches until Ctrl-C."""
+    from mastermind.match.hosting import Server, key_file
+
+    with _plain_errors():
+        server = Server(host, port, db=db, secret=secret, class_code=class_code, open=is_open)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        debug = f"\nThe debug secret is on, for games of {plural(len(secret), 'slot')} that it fits." if secret else ""
+        typer.echo(f"{server}{debug}\nThe teacher's key is in {key_file(db)}. Press Ctrl-C to stop.")
+        while True:
+            time.sleep(3600)
+    server.stop()

@@ -32,7 +32,7 @@ function render({ model, el }) {
       next.focus({ preventScroll: true });
       next.setSelectionRange?.(focused.selectionStart, focused.selectionEnd);
     }
-    part.scrollTop = part.scrollHeight;
+    if (picture().keypad) part.scrollTop = part.scrollHeight; // Keep the newest guess in sight.
   }
 
   function drawKeypad() {
@@ -51,6 +51,7 @@ function render({ model, el }) {
     const key = (press, label, style = "") =>
       `<button type="button" tabindex="-1" class="${style}" data-press="${press}" ${off}>${label}</button>`;
     find(".mm-prompt").textContent = pad.prompts[Math.min(typed.length, pad.prompts.length - 1)];
+    find(".mm-slots").style.fontSize = `${Math.min(1, 6 / pad.slots)}em`;
     find(".mm-slots").classList.toggle("mm-apart", pad.prompts.length > 1);
     fill(".mm-slots", slots.join(""));
     fill(".mm-keys", keys.map((digit) => key(digit, digit, colour(digit))).join("")

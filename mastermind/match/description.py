@@ -1,0 +1,96 @@
+"""The OpenAPI description. It is written out because the routes read their own bodies, whatever the content type."""
+
+from collections.abc import Sequence
+
+from mastermind.match import protocol
+from mastermind.match.protocol import CLASS_CODE, ROUND, TEACHER_KEY, TOKEN, Json
+
+
+def _object(required: Json, optional: Json | None = None, closed: bool = False) -> Json:
+    properties = {**required, **(optional or {})}
+    return {"type": "object", "properties": properties, "required": list(required), "additionalProperties": not closed}
+
+
+def _list(items: Json) -> Json:
+    return {"type": "array", "items": items}
+
+
+def _or_null(schema: Json) -> Json:
+    return {"anyOf": [schema, {"type": "null"}]}
+
+
+def _by_player(schema: Json) -> Json:
+    return {"type": "object", "additionalProperties": schema}
+
+
+_TEXT, _COUNT = {"type": "string"}, {"type": "integer", "minimum": 0}
+_ID = {"type": "string", "pattern": "^[0-9a-f]{24}$"}
+_NAME = {"type": "string", "minLength": 1, "maxLength": protocol.NAME_LENGTH, "description": "Printable, not blank."}
+_CODE = {**_list(_COUNT), "description": "One number for each slot, each less than the game's colors."}
+_SIZES = {
+    name: {"type": "integer", "minimum": least, "maximum": most, "default": default}
+    for name, (least, most, default) in protocol.SIZES.items()
+}
+_SUMMARY = {
+    "_id": _ID,
+    "created": {"type": "string", "format": "date-time"},
+    "creator": _NAME,
+    "players": _list(_or_null(_NAME)),
+    "colors": _COUNT,
+    "slots": _COUNT,
+    "status": {"enum": [0, 1, 2], "description": "0 waiting, 1 in play, 2 over."},
+    "round": _or_null(_COUNT),
+    "guessed": _or_null(_by_player({"type": "boolean"})),
+    "winners": _or_null(_list(_NAME)),
+}
+_ENTRY = _object({"guess": _CODE, "feedback": _object({"correct": _COUNT, "misplaced": _COUNT}, closed=True)})
+
+GAME = _object(_SUMMARY, {"guesses": _by_player(_list(_ENTRY))}, closed=True)
+LOBBY = _list(_object(_SUMMARY, closed=True))
+ROOM = _object({"addresses": _list(_TEXT), "class_code": _TEXT}, closed=True)
+USER = _object({"user": _NAME})
+GUESS = _object({"user": _NAME, "guess": _CODE})
+NEW_GAME = _object({"user": _NAME}, _SIZES)
+EMPTY_GAME = _object({}, _SIZES)
+
+
+def _header(name: str, description: str, schema: Json = _TEXT, required: bool = False) -> Json:
+    return {"name": name, "in": "header", "description": description, "schema": schema, "required": required}
+
+
+_PARAMETERS = {
+    "id": {"name": "id", "in": "path", "required": True, "schema": _ID},
+    "user": {"name": "user", "in": "query", "required": True, "schema": _NAME},
+    CLASS_CODE: _header(CLASS_CODE, "Needed when the server has a class code."),
+    TOKEN: _header(TOKEN, "The token that came with your seat. When taking a seat, you may bring your own."),
+    ROUND: _header(ROUND, "The round that this is meant for.", {**_COUNT, "maximum": 999_999}),
+    TEACHER_KEY: _header(TEACHER_KEY, "The teacher's key.", required=True),
+}
+_REFUSALS = {
+    400: "A bad name, guess, size or body.",
+    401: "The class code is missing or wrong.",
+    403: "Not allowed for this caller, or at this point in the game.",
+    404: "No such game.",
+    409: "Meant for another round.",
+    413: f"The body is over {protocol.BODY_BYTES} bytes.",
+    429: "Too many wrong class codes, or too many unfinished games.",
+    503: "The database cannot be used just now.",
+}
+
+
+def operation(path: str, body: Json | None, reply: Json, parameters: Sequence[str]) -> Json:
+    one_game, teachers = "{id}" in path, path.startswith("/teacher")
+    names = [*["id"] * one_game, TEACHER_KEY if teachers else CLASS_CODE, *parameters]
+    possible = {400: body or parameters, 401: not teachers, 404: one_game, 409: ROUND in parameters, 413: body}
+    responses: Json = {
+        str(status): {"description": meaning, "content": {"text/plain": {"schema": _TEXT}}}
+        for status, meaning in _REFUSALS.items()
+        if possible.get(status, True)
+    }
+    responses["200"] = {"description": "Done.", "content": {"application/json": {"schema": reply}}}
+    if TOKEN in parameters and body in (USER, NEW_GAME):
+        responses["200"]["headers"] = {TOKEN: {"description": "Your private token for this seat.", "schema": _TEXT}}
+    described = {"parameters": [_PARAMETERS[name] for name in names], "responses": responses}
+    if body:
+        described["requestBody"] = {"required": True, "content": {"application/json": {"schema": body}}}
+    return described

@@ -1,0 +1,65 @@
+"""Who may come in: the class code, the players' tokens and the teacher's key."""
+
+import hashlib
+import math
+import re
+import secrets
+import time
+from collections.abc import Callable, Mapping
+
+from mastermind.match.protocol import CLASS_CODE, TEACHER_KEY, TOKEN, Refusal
+
+FREE_TRIES = 8
+LONGEST_WAIT = 30
+_FORGET_AFTER = 300
+_MOST_REMEMBERED = 10_000
+
+
+def new_class_code() -> str:
+    return "".join(secrets.choice("ACDEFHJKMNPRTUVWXY3479") for _ in range(6))  # None looks like another.
+
+
+def digest(text: str) -> str:
+    """Digests are what is stored and compared, so neither a database nor a reply's timing gives a token away."""
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+
+
+def token_for(headers: Mapping[str, str]) -> str:
+    """A client may bring its own token. It then keeps its seat even if the reply to its join is lost."""
+    brought = headers.get(TOKEN, "")
+    return brought if re.fullmatch(r"[\w-]{20,128}", brought, re.ASCII) else secrets.token_urlsafe(24)
+
+
+class Door:
+    def __init__(self, class_code: str, teacher_key: str, clock: Callable[[], float] = time.monotonic) -> None:
+        self.class_code, self._teacher_key, self._clock = class_code, teacher_key, clock
+        self._wrong: dict[str, tuple[int, float]] = {}  # For each address: how many wrong codes, and when the last was.
+        self._admitted: set[str] = set()
+
+    def is_teacher(self, headers: Mapping[str, str]) -> bool:
+        return digest(headers.get(TEACHER_KEY, "")) == digest(self._teacher_key)
+
+    def admit(self, headers: Mapping[str, str], address: str) -> None:
+        if not self.class_code or self.is_teacher(headers):
+            return
+        if not headers.get(CLASS_CODE):
+            raise Refusal(401, f"This server needs the class code, in the header {CLASS_CODE}.")
+        token = digest(headers[TOKEN]) if headers.get(TOKEN) else None
+        count, last = self._wrong.get(address, (0, 0.0))
+        since = self._clock() - last
+        count = count if since < _FORGET_AFTER else 0
+        wait = min(2 ** min(count - FREE_TRIES, 8), LONGEST_WAIT) - since if count >= FREE_TRIES else 0
+        # A whole class may share one address, so those who are in already do not wait for one who is guessing.
+        if wait > 0 and token not in self._admitted:
+            raise Refusal(429, f"Too many wrong class codes. Wait {math.ceil(wait)} s, then try again.")
+        if len(self._wrong) + len(self._admitted) > _MOST_REMEMBERED:
+            self._wrong, self._admitted = {}, set()
+        if digest(_as_typed(headers[CLASS_CODE])) != digest(_as_typed(self.class_code)):
+            self._wrong[address] = (count + 1, self._clock())
+            raise Refusal(401, "The class code is wrong.")
+        if token:
+            self._admitted.add(token)
+
+
+def _as_typed(code: str) -> str:
+    return code.replace(" ", "").upper()

@@ -1,0 +1,146 @@
+"""The rules of a match. Nothing here knows about requests, storage or the time."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from mastermind.match.protocol import IN_PLAY, MOST_ROUNDS, OVER, WAITING, Json, Refusal, look_alike
+from mastermind.rules import count_pegs
+
+
+@dataclass
+class Match:
+    """These fields are what a database holds. To change them, add a migration to store.py."""
+
+    id: str
+    created: str
+    creator: str
+    players: list[str | None]
+    colors: int
+    secret: list[int] = field(repr=False)
+    status: int = WAITING
+    round: int = 1
+    winners: list[str] | None = None
+    guesses: dict[str, list[list[Any]]] = field(default_factory=dict)  # Each is [round, guess, correct, misplaced].
+    tokens: dict[str, str] = field(default_factory=dict)  # A digest for each player. A freed seat has none.
+
+    @property
+    def seated(self) -> list[str]:
+        return [player for player in self.players if player is not None]
+
+    def join(self, user: str, token: str) -> None:
+        if user in self.seated and user not in self.tokens:
+            self.tokens[user] = token
+            return
+        if self.status != WAITING:
+            raise Refusal(403, "The game has already started.")
+        if any(look_alike(user, player) for player in self.seated):
+            raise Refusal(403, "A player with that name has already joined.")
+        self.players[self.players.index(None)] = user
+        self.guesses[user], self.tokens[user] = [], token
+        if None not in self.players:
+            self.status = IN_PLAY
+
+    def guess(self, user: str, guess: list[int], meant_for: int | None = None) -> None:
+        """A guess that names its round can be sent again safely: it counts once, and never in another round."""
+        if meant_for is not None and self._guess_in(meant_for, user) == guess:
+            return
+        self._check_in_play()
+        self.check_seated(user)
+        self._check_round(meant_for)
+        if self._guess_in(self.round, user):
+            raise Refusal(403, "You have already guessed this round.")
+        self.guesses[user].append([self.round, guess, *count_pegs(self.secret, guess)])
+        self._close_round_if_complete()
+
+    def start(self) -> None:
+        """Begin without the empty seats."""
+        if self.status != WAITING:
+            raise Refusal(403, "The game has already started.")
+        if not self.seated:
+            raise Refusal(403, "Nobody has joined yet.")
+        self.players, self.status = list(self.seated), IN_PLAY
+
+    def close_round(self, meant_for: int | None = None) -> None:
+        self._check_in_play()
+        self._check_round(meant_for)
+        if self._solvers() or self.round == MOST_ROUNDS or not self.seated:
+            self.end()
+        else:
+            self.round += 1
+
+    def remove(self, user: str) -> None:
+        self._check_not_over()
+        self.free(user)
+        del self.guesses[user]
+        if self.status == WAITING:
+            self.players[self.players.index(user)] = None
+        else:
+            self.players.remove(user)
+            self._close_round_if_complete()
+
+    def free(self, user: str) -> None:
+        """The next to join under this name gets the seat and its history."""
+        self._check_not_over()
+        self.check_seated(user)
+        self.tokens.pop(user, None)
+
+    def end(self) -> None:
+        self._check_not_over()
+        self.players, self.status, self.winners = list(self.seated), OVER, self._solvers()
+
+    def summary(self) -> Json:
+        """What anyone may see at any time."""
+        started = self.status != WAITING
+        return {
+            "_id": self.id,
+            "created": self.created,
+            "creator": self.creator,
+            "players": self.players,
+            "colors": self.colors,
+            "slots": len(self.secret),
+            "status": self.status,
+            "round": self.round if started else None,
+            "guessed": {user: bool(self._guess_in(self.round, user)) for user in self.seated} if started else None,
+            "winners": self.winners,
+        }
+
+    def seen_by(self, user: str | None) -> Json:
+        if self.status == OVER:
+            return {**self.summary(), "guesses": {player: self._history(player) for player in self.seated}}
+        if self.status == IN_PLAY and user is not None:
+            return {**self.summary(), "guesses": {user: self._history(user)}}
+        return self.summary()
+
+    def check_seated(self, user: str) -> None:
+        if user not in self.seated:
+            raise Refusal(403, "That name is not a player in this game.")
+
+    def _history(self, user: str) -> list[Json]:
+        return [
+            {"guess": guess, "feedback": {"correct": correct, "misplaced": misplaced}}
+            for _, guess, correct, misplaced in self.guesses[user]
+        ]
+
+    def _guess_in(self, number: int, user: str) -> list[int] | None:
+        return next((entry[1] for entry in reversed(self.guesses.get(user, [])) if entry[0] == number), None)
+
+    def _solvers(self) -> list[str]:
+        return [user for user in self.seated if self._guess_in(self.round, user) == self.secret]
+
+    def _close_round_if_complete(self) -> None:
+        if all(self._guess_in(self.round, user) for user in self.seated):
+            self.close_round()
+
+    def _check_in_play(self) -> None:
+        if self.status != IN_PLAY:
+            raise Refusal(403, f"The game is not in play: it {'is over' if self.status == OVER else 'has not begun'}.")
+
+    def _check_not_over(self) -> None:
+        if self.status == OVER:
+            raise Refusal(403, "The game is over.")
+
+    def _check_round(self, meant_for: int | None) -> None:
+        if meant_for not in (None, self.round):
+            raise Refusal(
+                409, f"That was meant for round {meant_for}, but this is round {self.round}. It did not count."
+            )
