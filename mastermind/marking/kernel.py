@@ -30,10 +30,11 @@ class Marker:
     def __init__(self, seconds: int) -> None:
         self._seconds, self._loader, self._findings = seconds, Loader(), Findings()
         self._meddling = ""
-        for name in ("check", "check_project", "Board", "Quiz", "Explainer", "ReverseBoard", "MatchBoard"):
+        for name in ("check", "check_project", "Board", "Quiz", "Explainer", "ReverseBoard", "MatchBoard", "Projector"):
             setattr(mastermind, name, ignore)  # The student's own checks and boards count for nothing here.
-        self._shell: Any = get_ipython()
-        self._shell.register_magic_function(self._load, "cell", "student")
+        shell: Any = get_ipython()
+        shell.register_magic_function(self._load, "cell", "student")
+        self._publish = shell.display_pub.publish
 
     def _load(self, _line: str, cell: str) -> None:
         if found := _MEDDLING.search(cell):
@@ -48,9 +49,7 @@ class Marker:
         if self._meddling:
             reason = f"The code reaches into the marker's workings ({self._meddling}), so its result cannot be trusted."
             findings.doubt(reason, Advice("Leave the marker's own workings alone."))
-        self._shell.display_pub.publish(
-            {"text/plain": findings.method or "Nothing to try.", FINDINGS: asdict(findings)}
-        )
+        self._publish({"text/plain": findings.method or "Nothing to try.", FINDINGS: asdict(findings)})
 
     def _examine_in_time(self) -> Findings:
         done, deadline = threading.Event(), time.process_time() + self._seconds

@@ -151,7 +151,7 @@ def _path(game_id: object) -> str:
 
 
 def _as_numbers(guess: Any) -> list[int]:
-    items = [item for item in guess if str(item) not in " ,"] if isinstance(guess, Iterable) else [None]
+    items: list[Any] = [item for item in guess if str(item) not in " ,"] if isinstance(guess, Iterable) else [None]
     if not all((isinstance(item, str) and item.isdecimal()) or isinstance(item, Integral) for item in items):
         raise MatchError(f'A guess is digits as text, such as "042", or a list of numbers. This one is {guess!r}.', 400)
     return [int(item) for item in items]

@@ -1,0 +1,36 @@
+# A made-up example, not a real student's work.
+import random
+
+
+def evaluate_guess(target, guess):
+    colours = []
+    free = list(target)
+    for i in range(3):
+        if guess[i] == target[i]:
+            colours.append("green")
+            free.remove(guess[i])
+    for i in range(3):
+        if guess[i] != target[i] and guess[i] in free:
+            colours.append("yellow")
+            free.remove(guess[i])
+    return ", ".join(colours) or "red"
+
+
+def make_secret():
+    return str(random.randint(0, 999)).zfill(3)
+
+
+def play(secret=None):
+    if secret is None:
+        secret = make_secret()
+    print("Guess  Evaluation  Attempts")
+    attempts = 0
+    guess = ""
+    while guess != secret:
+        guess = input("Your guess: ")
+        attempts += 1
+        print(guess, evaluate_guess(secret, guess), attempts)
+    print("You win!")
+
+
+play()
