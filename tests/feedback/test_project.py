@@ -1,38 +1,39 @@
-import pytest
-from programs import GAME, PROJECTS, RIGHT, SCORERS, SHAPES, load
+"""The self-check. tests/marking/test_class.py takes every made-up program through the same examination."""
 
-from mastermind.feedback import schemes
+import pytest
+from programs import GAME, RIGHT, SCORERS, SHAPES, load
+
+from mastermind import check_project
 from mastermind.feedback.project import examine
 
 
-def marks(findings):
-    return [str(schemes.mark(scheme, findings.faults)) if findings.judged else "" for scheme in schemes.SCHEMES]
+@pytest.fixture
+def self_check(monkeypatch):
+    def check(source, *scheme):
+        monkeypatch.delenv("PYTEST_CURRENT_TEST", raising=False)
+        return eval("check_project(*scheme)", load(source), {"check_project": check_project, "scheme": scheme})
+
+    return check
 
 
-@pytest.mark.parametrize("name", SHAPES)
-def test_a_right_program_passes_whatever_its_shape(name):
-    findings = examine(load(SHAPES[name]))
-    assert (findings.faults, findings.review, findings.mistakes, findings.unchecked) == ({}, [], [], [])
-    assert findings.judged
+def test_right_work_is_estimated_at_100_on_every_pair(self_check):
+    result = self_check(RIGHT)
+    assert result.passed and "Estimated mark: 100" in str(result) and "all 1,000,000 pairs" in str(result)
 
 
-@pytest.mark.parametrize("name", PROJECTS)
-def test_a_faulty_game_gets_the_scheme_s_mark_or_a_review(name):
-    source, mistakes, steps, bands, status = PROJECTS[name]
-    findings = examine(load(source))
-    assert ("; ".join(findings.mistakes), marks(findings)) == (mistakes, [steps, bands]), findings
-    assert bool(findings.review) == (status == "review"), findings
+@pytest.mark.parametrize(("scheme", "mark"), [("steps", 90), ("bands", 80)])
+def test_it_shows_the_scheme_the_estimate_and_the_next_thing_to_fix(self_check, scheme, mark):
+    result = self_check(SCORERS["two yellows"][0] + GAME, scheme)
+    assert (result.passed, result.mistakes) == (False, ["one digit gives two yellows"])
+    for part in (f"Estimated mark: {mark} ", "no          Repeated digits", "Next to fix:", "Secret 123, guess 411"):
+        assert part in str(result)
 
 
-@pytest.mark.parametrize("name", SCORERS)
-def test_a_faulty_scorer_gets_the_scheme_s_mark(name):
-    source, mistakes, steps, bands = SCORERS[name]
-    findings = examine(load(source + GAME))
-    assert ("; ".join(findings.mistakes), marks(findings), findings.review) == (mistakes, [steps, bands], [])
+def test_an_empty_project_is_not_attempted(self_check):
+    assert str(self_check("def play(secret=None):\n    pass\n")).startswith("Not attempted")
 
 
 def test_it_says_how_many_pairs_were_really_tried():
-    assert "all 1,000,000 pairs" in examine(load(RIGHT)).method
     assert examine(load(SHAPES["scoring tangled with input"])).method == "Played play on 1,219 pairs."
 
 

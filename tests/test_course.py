@@ -1,0 +1,114 @@
+import json
+import re
+import sys
+
+import nbclient
+import nbformat
+import pytest
+import student_copies
+from helpers import MASTERMIND, cells_of, nbval, run, save
+
+from mastermind import course
+
+SOLUTIONS = sorted((course.NOTEBOOKS / "solutions").glob("*.ipynb"))
+NAMES = [path.name for path in SOLUTIONS]
+
+
+def sources(path):
+    return ["".join(cell["source"]) for cell in cells_of(path) if cell["cell_type"] == "code"]
+
+
+def is_a_check(source):
+    return bool(re.search(r"^check(_project)?\(", source, re.MULTILINE))
+
+
+@pytest.mark.parametrize("solution", SOLUTIONS, ids=NAMES)
+def test_student_copies_are_fresh_and_hold_no_solution(solution):
+    copy = course.NOTEBOOKS / solution.name
+    assert copy.read_text(encoding="utf-8") == student_copies.student_copy(solution), "Run tools/student_copies.py"
+    handed_out = "\n".join("".join(cell["source"]) for cell in cells_of(copy))
+    for source in sources(solution):
+        if student_copies.SOLUTION.search(source):
+            answer = re.sub(r"(?m)^ *###.*\n?", "", source).strip()
+            assert answer not in handed_out
+    assert "SOLUTION" not in handed_out
+    assert not any(cell.get("outputs") for cell in cells_of(copy))
+
+
+def test_every_student_copy_has_a_solution_and_every_link_leads_somewhere():
+    assert sorted(path.name for path in course.NOTEBOOKS.glob("*.ipynb")) == NAMES
+    links = {link for path in SOLUTIONS for link in re.findall(r"\((\w+\.ipynb)\)", path.read_text(encoding="utf-8"))}
+    assert set(NAMES[1:]) <= links <= set(NAMES)
+
+
+def test_the_solutions_pass_nbval():
+    verdicts, printed = nbval("--nbval", course.NOTEBOOKS / "solutions")
+    assert len(verdicts) == len(SOLUTIONS) and all(map(all, verdicts.values())), printed
+
+
+def test_nbval_fails_a_broken_solution_at_the_worked_examples(tmp_path):
+    broken = SOLUTIONS[-1].read_text(encoding="utf-8").replace(r"colours.append(\"yellow\")", "pass")
+    save(tmp_path, {"broken.ipynb": broken})
+    verdicts, printed = nbval("--nbval", tmp_path)
+    cells = sources(tmp_path / "broken.ipynb")
+    assert verdicts["broken"] == [not (is_a_check(cell) or '"242"' in cell) for cell in cells], printed
+    assert "242 443 green" in broken and "123 134 green, yellow" in broken
+
+
+def test_nbval_lax_fails_at_the_check_whatever_output_was_saved(tmp_path):
+    solved = (course.NOTEBOOKS / "solutions" / "02_parameters.ipynb").read_text(encoding="utf-8")
+    wrong = solved.replace("return guess[position] == target[position]", "return guess[position] in target")
+    assert wrong != solved and "Passed" in wrong
+    right = json.loads(solved)
+    for cell in right["cells"]:
+        if is_a_check("".join(cell["source"])):
+            cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "Not yet"}]
+    untouched = {name: (course.NOTEBOOKS / name).read_bytes() for name in ("02_parameters.ipynb", course.PROJECT)}
+    save(tmp_path, {"right.ipynb": json.dumps(right), "wrong.ipynb": wrong, **untouched})
+    verdicts, printed = nbval("--nbval-lax", tmp_path)
+    assert all(verdicts["right"]), printed
+    assert sources(tmp_path / "wrong.ipynb")[verdicts["wrong"].index(False)].startswith("check(is_green)")
+    for name in untouched:
+        assert verdicts[name.removesuffix(".ipynb")] == [not is_a_check(cell) for cell in sources(tmp_path / name)]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_run_all_on_an_untouched_copy_is_calm(name, monkeypatch):
+    monkeypatch.delenv("PYTEST_CURRENT_TEST")
+    notebook = nbformat.read(course.NOTEBOOKS / name, as_version=4)
+    nbclient.execute(notebook, timeout=120, store_widget_state=False)  # An error, or input(), raises here.
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and is_a_check(cell.source):
+            assert re.match("Not attempted|Not yet" if name.startswith("04") else "Not attempted", shown(cell))
+        assert "stderr" not in [output.get("name") for output in cell.get("outputs", [])]
+
+
+def shown(cell):
+    return cell.outputs[-1]["data"]["text/plain"]
+
+
+def test_handout_never_touches_existing_work(tmp_path):
+    folder = save(tmp_path / "Year 10 [é]", {course.PROJECT: "my work"})
+    assert run(*MASTERMIND, "handout", folder).returncode == 0
+    assert sorted(path.name for path in folder.iterdir()) == NAMES
+    assert (folder / course.PROJECT).read_text(encoding="utf-8") == "my work"
+
+
+@pytest.mark.parametrize("place", [course.NOTEBOOKS, course.NOTEBOOKS / "solutions", course.NOTEBOOKS / NAMES[0]])
+def test_handout_refuses_the_kits_own_folders(place):
+    done = run(*MASTERMIND, "handout", place)
+    assert done.returncode == 2 and "kit's own files" in done.stderr
+
+
+def test_the_instructors_marking_notebook_marks_the_sample_class(tmp_path):
+    course.hand_out(tmp_path, instructor=True)
+    notebook = nbformat.read(tmp_path / "instructor" / "mark_a_class.ipynb", as_version=4)
+    nbclient.execute(notebook, cwd=str(tmp_path / "instructor"), timeout=300)
+    sheet = (tmp_path / "instructor" / "marks" / "marks.csv").read_text(encoding="utf-8")
+    assert [line.split(",")[2] for line in sheet.splitlines()[1:]] == ["100", "90", "80", "100", "60", ""]
+
+
+def test_importing_the_package_needs_only_the_standard_library():
+    script = "import sys; old = set(sys.modules); import mastermind; print(*set(sys.modules) - old)"
+    loaded = {name.partition(".")[0] for name in run(sys.executable, "-c", script).stdout.split()}
+    assert loaded - sys.stdlib_module_names == {"mastermind"}
