@@ -35,7 +35,8 @@ def read_sheet(path: Path) -> Sheet:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ValueError(f"{path} is a workbook, not a CSV file. Open it, and save it as CSV.")
     text = re.sub(r'\A\s*"?sep=."?.*\n', "", decode(data).lstrip("\n"))
-    first_line = re.sub(r'"[^"]*"', "", text.lstrip().partition("\n")[0])
+    first_lines = re.sub(r'"[^"]*"', "", text.lstrip()[:100_000]).splitlines()[:10]
+    first_line = next((line for line in first_lines if re.search("[,;\t|]", line)), "")
     delimiter = max(",;\t|", key=first_line.count)
     csv.field_size_limit(limits.FILE_BYTES)
     try:
@@ -45,6 +46,8 @@ def read_sheet(path: Path) -> Sheet:
         raise ValueError(f"{path} cannot be read as CSV: {problem}.") from None
     if text.count('"') % 2 and any("\n" in cell for cell in rows[-1]):
         raise ValueError(f"{path} has a quotation mark that is never closed. It may have been cut short.")
+    # Numbers puts the table's name above the headings, and so do people.
+    rows = rows[next((at for at, row in enumerate(rows[:10]) if sum(map(bool, row)) > 1), 0) :]
     return Sheet([row + [""] * (len(rows[0]) - len(row)) for row in rows] or [[]], delimiter)
 
 

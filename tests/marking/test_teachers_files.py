@@ -121,7 +121,8 @@ def test_two_hand_ins_from_one_student_are_both_flagged(tmp_path, out):
     ],
 )
 def test_students_are_named_from_their_folder_or_file(tmp_path, files, students):
-    assert [hand_in.owner.name for hand_in in collect([save(tmp_path, dict.fromkeys(files, FULL))])] == students
+    save(tmp_path, {name: b"\x89PNG" if name.endswith(".png") else FULL for name in files})
+    assert [hand_in.owner.name for hand_in in collect([tmp_path])] == students
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,165 @@
+import re
+
+from helpers import free_port
+from playwright.sync_api import expect
+from programs import SCORERS
+
+
+def click_keys(board, digits):
+    for key in [*digits, "Enter"]:
+        board.locator(f'[data-press="{key}"]').click()
+
+
+def type_keys(board, keys):
+    board.locator("header").click()
+    board.page.keyboard.type(keys)  # With no pause between keys. A new line is Enter.
+
+
+def press(board, label):
+    board.get_by_role("button", name=label, exact=True).click()
+
+
+def labels(board, kind):
+    return board.locator(f".mm-body td .mm-{kind}").evaluate_all("all => all.map(one => one.ariaLabel)")
+
+
+def boards(page, count):
+    found = page.locator(".mm-board")
+    expect(found).to_have_count(count)
+    return found.all()
+
+
+def test_the_lab_opens_on_lesson_0_with_no_pop_up(lab):
+    page = lab.browser.new_page()
+    page.goto(f"{lab.address}/?token=test")
+    expect(page.get_by_role("heading", name="Lesson 0")).to_be_visible()
+    lab.run_all(page)
+    expect(page.locator(".mm-board").first).to_be_attached()
+    expect(page.get_by_text("Jupyter news")).to_have_count(0)
+
+
+def test_both_boards_are_won_by_mouse_and_by_keyboard(lab):
+    page = lab.open("solo", "from mastermind import Board\nBoard('007')", "Board('007', per_digit=True, debug=True)")
+    for number, board in enumerate(boards(page, 2)):
+        click_keys(board, "700")
+        click_keys(board, "007")
+        expect(board).to_contain_text("You found 007 in 2 attempts")
+        press(board, "Set a secret for a friend")
+        expect(board).to_contain_text("look away")
+        type_keys(board, "123")
+        expect(board.locator(".mm-slots")).to_have_text("•••")
+        page.keyboard.type("\n")
+        expect(board).to_contain_text("The secret is set")
+        type_keys(board, "134\n2 1 3\n555\n11")
+        page.locator(".jp-Notebook .jp-InputPrompt").first.click()  # Leaving the board sends nothing.
+        type_keys(board, "9")
+        page.keyboard.press("Backspace")
+        page.keyboard.type("4\n123\n")
+        expect(board.locator(".mm-speech")).to_contain_text("You found 123 in 5 attempts")
+        assert labels(board, "code") == ["1 3 4", "2 1 3", "5 5 5", "1 1 4", "1 2 3"]
+        assert labels(board, "pegs") == [
+            "green, yellow",
+            "green, yellow, yellow",
+            "red",
+            "green",
+            "green, green, green",
+        ]
+        lab.photograph(board, f"solo-{number}")
+        page.keyboard.type("n")
+        expect(board).to_contain_text("0 attempts")
+    page.evaluate("jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})")
+    expect(board).to_have_css("background-color", "rgb(17, 17, 17)")
+    page.evaluate("jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Light'})")
+    expect(board).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+def test_a_board_on_the_students_scorer_the_explainer_and_the_quiz(lab):
+    start = "from mastermind import *\n" + SCORERS["two yellows"][0] + "\ndef broken(a, b):\n    return a[3]\n"
+    shown = "Board('123', evaluate=evaluate_guess), Board('123', evaluate=broken), Explainer(), Quiz()"
+    wrong, broken, explainer, quiz = boards(lab.open("helpers", f"{start}display({shown})"), 4)
+    type_keys(wrong, "411\n")
+    expect(wrong).to_contain_text("should be")
+    type_keys(broken, "411\n")
+    expect(broken.locator(".mm-message")).to_contain_text("return a[3]")
+    for step in range(2, 6):
+        press(explainer, "Next step")
+        expect(explainer).to_contain_text(f"Step {step} of 5")
+    expect(explainer).to_contain_text("The evaluation is: green.")
+    lab.photograph(quiz, "quiz-asking")
+    press(quiz, "red")
+    expect(quiz).to_contain_text("right out of 1")
+    for name, board in {"wrong": wrong, "broken": broken, "explainer": explainer, "quiz": quiz}.items():
+        lab.photograph(board, name)
+
+
+def test_the_computer_coaches_and_guesses(lab):
+    cell = "from mastermind import *\ndisplay(Board('123', remaining=True, conflicts=True, hints=True), ReverseBoard())"
+    board, reverse = boards(lab.open("solver", cell), 2)
+    type_keys(board, "555\n")
+    expect(board).to_contain_text("729 secrets still possible")
+    type_keys(board, "156\n")
+    expect(board.locator(".mm-message")).to_contain_text("In attempt 1, 555 got red")
+    press(board, "Hint")
+    expect(board.locator(".mm-message")).to_contain_text(re.compile(r"Try \d{3}.* groups"))
+    lab.photograph(board, "hint")
+    for left in ("343 secrets", "64 secrets"):
+        press(reverse, "red")
+        expect(reverse).to_contain_text(left)
+    for _ in range(3):  # Every digit has then been called absent.
+        press(reverse, "red")
+    expect(reverse.locator(".mm-message")).to_contain_text("No secret fits")
+    lab.photograph(reverse, "reverse")
+    press(reverse, "green, green, green")
+    expect(reverse).to_contain_text("Your secret is")
+
+
+def test_two_pages_play_a_match_under_the_teachers_projector(lab):
+    port = free_port()
+    hosting = (lab.folder / "instructor" / "host_a_match.ipynb").read_text(encoding="utf-8")
+    hosting = hosting.replace("HOST, 8000", f"HOST, {port}, secret='123', class_code='HK4TW9'")
+    (lab.folder / "host.ipynb").write_text(hosting, encoding="utf-8")
+    (projector,) = boards(lab.open("host"), 1)
+    expect(projector).to_contain_text("HK4TW9")
+    press(projector, "Create a game")
+    names = ["Player one", "<b>two</b>"]
+
+    def enter(page, name):
+        (board,) = boards(page, 1)
+        for label, value in {"Server address": f"127.0.0.1:{port}", "Your name": name, "Class code": "hk4tw9"}.items():
+            board.get_by_label(label).fill(value)
+        lab.photograph(board, "match-enter")
+        press(board, "Enter")
+        return board
+
+    one, two = (enter(lab.open(f"p{n}", "from mastermind import *\nMatchBoard()"), names[n]) for n in range(2))
+    for board in (one, two):
+        expect(board).to_contain_text("seats taken")
+        lab.photograph(board, "match-lobby")
+        press(board, "Join")
+    expect(projector).to_contain_text("2 of 40 seats taken")
+    press(projector, "Start now")
+    expect(one).to_contain_text("Round 1")
+    type_keys(one, "134\n")
+    expect(projector).to_contain_text("Player one ✓ guessed")
+    expect(two).to_contain_text("Player one ✓ guessed")
+    assert labels(projector, "code") == labels(two, "code") == []
+    press(projector, "Manage players")
+    expect(projector).to_contain_text("Free the seat")
+    lab.photograph(projector, "projector")
+    click_keys(two, "555")
+
+    one.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel().then(() => null)")
+    one.page.evaluate("jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
+    lab.run_all(one.page)
+    one = enter(one.page, names[0])
+    expect(one).to_contain_text("Round 2")
+    assert labels(one, "code") == ["1 3 4"]
+    lab.photograph(one, "match-playing")
+    type_keys(one, "123\n")
+    expect(two).to_contain_text("Round 2")
+    type_keys(two, "321\n")
+    for board in (one, two, projector):
+        expect(board).to_contain_text("Player one wins in round 2")
+        expect(board).to_contain_text("<b>two</b>")
+        assert labels(board, "code") == ["1 3 4", "1 2 3", "5 5 5", "3 2 1"]
+    lab.photograph(projector, "projector-end")

@@ -1,0 +1,59 @@
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from mastermind.match import store as module
+from mastermind.match.protocol import FINISHED_IN_LOBBY, Refusal
+from mastermind.match.rounds import Match
+from mastermind.match.store import Store
+
+
+def match(number, finished=False):
+    game = Match(f"{number:024x}", "2026-01-01T00:00:00.000Z", "a", [None, None], 10, [1, 2, 3])
+    game.join("a", "token")
+    if finished:
+        game.end()
+    return game
+
+
+def test_the_lobby_has_every_open_game_and_the_last_finished_ones():
+    store = Store(None)
+    for number in range(200):
+        store.add(match(number, finished=number > 2))
+    assert [int(game["_id"], 16) for game in json.loads(store.lobby())] == [0, 1, 2, *range(200)[-FINISHED_IN_LOBBY:]]
+    assert store.read(match(3).id).status == 2
+
+
+def test_a_full_server_refuses_until_a_game_is_abandoned(monkeypatch):
+    monkeypatch.setattr(module, "MOST_UNFINISHED", 1)
+    store = Store(None)
+    store.add(match(0))
+    with pytest.raises(Refusal, match="limit of 1 unfinished"):
+        store.add(match(1))
+    later = module.time.time() + 3601
+    monkeypatch.setattr(module.time, "time", lambda: later)
+    store.add(match(1))
+    assert [game["status"] for game in json.loads(store.lobby())] == [2, 0]
+
+
+def test_a_version_1_database_opens_whole(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.db")) as db:
+        db.executescript(Path(__file__).with_name("version_1.sql").read_text(encoding="utf-8"))
+    with Store(tmp_path / "old.db").changing(match(1).id) as game:
+        game.guess("b", [1, 2, 3])
+    assert game.winners == ["b"]
+    assert game.seen_by(None)["guesses"]["a"] == [{"guess": [1, 3, 4], "feedback": {"correct": 1, "misplaced": 1}}]
+
+
+@pytest.mark.parametrize(("pragma", "cause"), [("user_version = 99", "newer"), ("application_id = 1", "another")])
+def test_a_database_that_is_not_ours_to_read_is_left_alone(tmp_path, pragma, cause):
+    Store(tmp_path / "m.db").close()
+    with closing(sqlite3.connect(tmp_path / "m.db")) as db:
+        db.execute(f"PRAGMA {pragma}")
+    before = (tmp_path / "m.db").read_bytes()
+    with pytest.raises(ValueError, match=cause):
+        Store(tmp_path / "m.db")
+    assert (tmp_path / "m.db").read_bytes() == before
