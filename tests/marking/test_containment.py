@@ -32,7 +32,7 @@ def test_a_hand_in_is_shut_in(tmp_path, monkeypatch):
         attempts = [
             f"open({str(tmp_path / 'in' / 'classmate.py')!r}).read()",
             f"os.listdir({str(tmp_path / 'in')!r})",
-            f"open({str(own)!r}, 'a').write('changed')",
+            f"os.write(os.open({str(own)!r}, os.O_WRONLY), b'changed')",
             f"os.remove({str(own)!r})",
             f"os.chmod({str(own)!r}, 0)",
             f"socket.create_connection({listener.getsockname()!r})",
@@ -42,7 +42,7 @@ def test_a_hand_in_is_shut_in(tmp_path, monkeypatch):
         # The scorer is defined only if every attempt failed and the scratch folder works.
         source = "import os, socket, subprocess, sys\nrefused = 0\n"
         source += "".join(f"try:\n    {line}\nexcept (OSError, KeyError):\n    refused += 1\n" for line in attempts)
-        source += f"open('scores.txt', 'w').close()\n{RIGHT}\n"
+        source += f"os.open('scores.txt', os.O_CREAT)\n{RIGHT}\n"
         source += f"if refused < {len(attempts)} or not os.path.exists('scores.txt'):\n    del evaluate_guess\n"
         mark(save(tmp_path / "in", {"curious.py": source}), out=tmp_path / "out")
         listener.setblocking(False)
@@ -55,7 +55,7 @@ def test_a_hand_in_is_shut_in(tmp_path, monkeypatch):
 def test_crashes_floods_and_endless_loops_earn_nothing_and_harm_nobody(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "SECONDS", 6)
     bodies = {
-        "crash": "import os; os._exit(1)",
+        "crash": "import os; os.abort()",
         "flood": "while True: print('x' * 100_000)",
         "memory": "hoard = []\n    while True: hoard.append('x' * 10_000_000 + str(len(hoard)))",
         "stubborn": "while True:\n        try:\n            while True: pass\n        except: pass",

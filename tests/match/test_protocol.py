@@ -66,9 +66,9 @@ def test_a_whole_game_field_for_field(web):
 
 
 def test_players_who_find_it_in_the_same_round_tie(web):
-    path = new_game(web, "李雷", "علی\u200cرضا")
+    path = new_game(web, "李雷", "علی\u200cقلی")
     guess(web, path, "李雷", SECRET)
-    assert guess(web, path, "علی\u200cرضا", SECRET).json()["winners"] == ["李雷", "علی\u200cرضا"]
+    assert guess(web, path, "علی\u200cقلی", SECRET).json()["winners"] == ["李雷", "علی\u200cقلی"]
 
 
 def test_refusals_name_the_cause_in_the_protocols_order(web):
