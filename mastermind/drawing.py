@@ -1,5 +1,6 @@
 """Digits and pegs as HTML, shared by the boards, the feedback and the reports."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 from pathlib import Path
@@ -33,4 +34,9 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
 
 def note(text: str, kind: str = "plain") -> str:
     """A line of text in a box. The kinds are plain, good and bad."""
-    return f'<p class="mm-note mm-{kind}">{escape(text)}</p>' if text else ""
+    return f'<p class="mm-note mm-{kind}">{inline(text)}</p>' if text else ""
+
+
+def inline(text: str) -> str:
+    """Text as HTML, with `code` set apart."""
+    return re.sub("`(.+?)`", r"<code>\1</code>", escape(text))

@@ -7,7 +7,7 @@ from mastermind import drawing
 from mastermind.boards.screen import button, field
 from mastermind.game import plural
 from mastermind.match.client import history
-from mastermind.match.protocol import IN_PLAY, OVER, WAITING, Json
+from mastermind.match.protocol import IN_PLAY, WAITING, Json
 from mastermind.rules import colour_words
 
 _SHOWN_IN_LOBBY = 30
@@ -66,7 +66,8 @@ def guesses(game: Json, player: str) -> str:
         (drawing.digits(guess, coloured=True), drawing.pegs(colour_words(greens, yellows)), number)
         for number, (guess, greens, yellows) in enumerate(history(game, player), 1)
     ]
-    return drawing.table(("Guess", "Evaluation", "Attempts"), rows)
+    table = drawing.table(("Guess", "Evaluation", "Attempts"), rows)
+    return f'<div style="font-size: {min(1, 4 / game["slots"]) ** 0.5:.2f}em">{table}</div>'
 
 
 def result(game: Json) -> str:
@@ -77,7 +78,6 @@ def result(game: Json) -> str:
 
 
 def ending(game: Json) -> str:
-    assert game["status"] == OVER
     cards = "".join(
         f"<section><strong>{name(player)}{' ★' * (player in game['winners'])}</strong>{guesses(game, player)}</section>"
         for player in sorted(seated(game), key=lambda player: player not in game["winners"])

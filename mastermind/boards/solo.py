@@ -73,7 +73,7 @@ class Board(Screen):
         answer = try_on_pair(self._evaluate, self._game.secret, turn.guess)
         html = drawing.pegs(answer.colours) if answer.colours else escape(answer.shown)
         if answer.problem:
-            html += f' <span class="mm-soft">should be</span> {drawing.pegs(turn.colours)}'
+            html += f' <span class="mm-soft">but should be</span> {drawing.pegs(turn.colours)}'
             self._say(answer.problem, "bad")
         self._evaluations.append((html, ", ".join(answer.colours) or answer.shown))
 

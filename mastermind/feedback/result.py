@@ -1,6 +1,5 @@
 """What a check tells the student, as text and as HTML."""
 
-import re
 from dataclasses import dataclass, field
 from html import escape
 
@@ -43,17 +42,15 @@ class Advice:
         return "\n".join([self.headline, *([str(self.example)] if self.example else []), *self.details, *name, *hints])
 
     def html(self, hints_open: bool = False) -> str:
-        html = f"<p><strong>{_inline(self.headline)}</strong></p>" + (self.example.html() if self.example else "")
-        html += "".join(f"<p>{_inline(detail)}</p>" for detail in self.details)
+        html = f"<p><strong>{drawing.inline(self.headline)}</strong></p>" + (
+            self.example.html() if self.example else ""
+        )
+        html += "".join(f"<p>{drawing.inline(detail)}</p>" for detail in self.details)
         if self.mistake:
             html += f'<p class="mm-soft">This mistake is called: {escape(self.mistake)}.</p>'
         for number, hint in enumerate(self.hints, 1):
-            html += f"<details{' open' * hints_open}><summary>Hint {number}</summary><p>{_inline(hint)}</p></details>"
+            html += f"<details{' open' * hints_open}><summary>Hint {number}</summary><p>{drawing.inline(hint)}</p></details>"
         return html
-
-
-def _inline(text: str) -> str:
-    return re.sub("`(.+?)`", r"<code>\1</code>", escape(text))
 
 
 class Result:
