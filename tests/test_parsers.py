@@ -1,0 +1,149 @@
+"""Property tests for the kit's own parsers. HYPOTHESIS_PROFILE=long turns them into a fuzzing run."""
+
+import csv
+import io
+import json
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from mastermind.feedback.reading import choose_reader, read_words
+from mastermind.game import read_digits
+from mastermind.marking import naming, outputs, sheets
+from mastermind.marking.gradebook import read_gradebook
+from mastermind.marking.handins import HandIn
+from mastermind.marking.marks import Mark
+from mastermind.marking.overrides import match, read_overrides
+from mastermind.marking.work import Unreadable, read_work
+from mastermind.match.connection import MatchError, read_address
+from mastermind.rules import colour_words
+
+codes = st.text("0123456789", min_size=3, max_size=3)
+names = st.text(st.characters(categories=["L"]), min_size=1, max_size=12)
+numbers = st.integers(1, 10**7).map(str)
+counts = st.tuples(st.integers(0, 3), st.integers(0, 3)).filter(lambda pair: sum(pair) <= 3)
+
+
+def soup(*words):
+    """Text that is nearly well formed gets further into a parser than noise does."""
+    return st.lists(st.sampled_from(words) | st.text(max_size=2), max_size=25).map("".join)
+
+
+def reading(parser, data):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "a.csv").write_bytes(data)
+        return parser(Path(folder, "a.csv"))
+
+
+def refused_in_words(problem):
+    return type(problem) is ValueError and ".csv" in str(problem)
+
+
+@given(codes, st.lists(st.text(" ,\t\u00a0", max_size=2), min_size=4, max_size=4))
+def test_separators_never_change_a_guess(code, gaps):
+    assert read_digits("".join(gap + digit for gap, digit in zip(gaps, [*code, ""], strict=True)), 3) == code
+
+
+@given(st.text(max_size=6) | soup(*"0123456789, "))
+def test_anything_typed_is_three_plain_digits_or_is_explained(typed):
+    try:
+        guess = read_digits(typed, 3)
+    except ValueError as problem:
+        assert "digit" in str(problem)
+    else:
+        assert len(guess) == 3 and set(guess) <= set("0123456789")
+
+
+@given(counts, codes, st.sampled_from([", ", " ", "", "\n", "', '", "\x1b[0m \x1b[32m"]), st.booleans())
+def test_printed_colours_are_read_whatever_surrounds_them(pegs, guess, separator, shouted):
+    printed = f"You entered {guess}, scored: {separator.join(colour_words(*pegs))} | attempt 2"
+    assert read_words(printed.upper() if shouted else printed).colours == colour_words(*pegs)
+
+
+@given(st.lists(st.tuples(soup("green", "yellows", "red", "no ", ": ", "2", "\n", "G", "²"), counts), max_size=4))
+def test_any_printed_output_can_be_read(replies):
+    assert 0 <= choose_reader([text for text, _ in replies], [pegs for _, pegs in replies]).agreement <= 1
+
+
+@given(names, numbers, numbers, st.booleans(), soup("_", "1", "project", " (1)", "LATE"))
+def test_download_names_give_the_student(name, user, file, late, original):
+    original = original.replace("\n", "") + ".ipynb"
+    canvas = naming.from_download((f"{name}{'_LATE' * late}_{user}_{file}_{original}",))
+    assert (canvas.name, canvas.id, canvas.late) == (name, user, late)
+    moodle = naming.from_download((f"{name} {name}_{user}_assignsubmission_file{'_' * late}", original))
+    assert (moodle.name, moodle.id) == (f"{name} {name}", user)
+
+
+@given(st.lists(st.lists(soup("_", "7", ".py", "..", "/").filter(bool), min_size=1, max_size=3).map(tuple), max_size=5))
+def test_every_file_gets_an_owner_and_a_safe_page_name(files):
+    for owner, parts in zip(naming.owners(files, "class"), files, strict=True):
+        assert outputs.OWN_FILE.fullmatch(outputs.file_stem(owner.name, "/".join(parts)) + ".html")
+
+
+@given(
+    names,
+    st.integers(0, 100),
+    st.text(st.characters(categories=["L", "N", "P", "S"], include_characters=" \n"), max_size=20).map(str.strip),
+    st.sampled_from(",;\t"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
+)
+@example("a", 5, 'x, "y', ",", "utf-8", csv.QUOTE_MINIMAL)
+def test_an_override_reads_the_same_however_it_is_saved(name, mark, comment, delimiter, encoding, quoting):
+    text = io.StringIO()
+    table = [["student", "file", "mark", "comment"], [name, "", mark, sheets.as_text(comment)]]
+    csv.writer(text, delimiter=delimiter, quoting=quoting).writerows(table)
+    (override,) = reading(read_overrides, text.getvalue().encode(encoding))
+    assert (override.mark, override.comment) == (mark, comment if comment[:1] != "'" else sheets.from_text(comment))
+
+
+CELLS = ('"', ",", ",", ",", ";", "\n", "\n", "1", "20.00", "a", "²")
+A_MARK = Mark(HandIn(naming.Owner("a", "canvas", "1"), "a.py", None), "marked", 90, "", comment="=x")
+
+
+@given(
+    st.sampled_from(["", "student,file,mark,comment\n"]), soup("student", "mark", "?", *CELLS), st.binary(max_size=2)
+)
+def test_any_overrides_file_is_read_or_refused_in_words(start, rest, noise):
+    try:
+        matched, _ = match(reading(read_overrides, (start + rest).encode() + noise), [A_MARK.hand_in])
+    except ValueError as problem:
+        assert refused_in_words(problem)
+    else:
+        assert all(override.mark is None or 0 <= override.mark <= 100 for override in matched.values())
+
+
+@given(
+    st.sampled_from(["", "Student,ID,Section,Task\n", "Identifier,Grade,Maximum\nParticipant 1", "x\nParticipant 1"]),
+    soup("Points Possible", "Participant 1", "ID", "Student", "(", *CELLS),
+)
+def test_any_gradebook_is_filled_or_refused_in_words(start, rest):
+    try:
+        book = reading(read_gradebook, (start + rest).encode())
+    except ValueError as problem:
+        assert refused_in_words(problem)
+    else:
+        before = [list(row) for row in book.sheet.rows]
+        book.fill([A_MARK])
+        for old, new in zip(before, book.sheet.rows, strict=True):
+            assert {at for at in range(len(old)) if old[at] != new[at]} <= {book.column, book.comments}
+
+
+KEYS = st.sampled_from(["cells", "source", "cell_type", "worksheets", "code"])
+ANY_JSON = st.recursive(st.none() | st.integers() | KEYS, lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner))
+
+
+@given(ANY_JSON.map(json.dumps).map(str.encode) | st.binary(), st.sampled_from(["a.py", "a.ipynb"]))
+def test_any_file_is_work_or_unreadable(data, name):
+    with suppress(Unreadable):
+        work = read_work(data, name)
+        assert all(isinstance(cell, str) for cell in work.cells) and work.untouched in (True, False)
+
+
+@given(soup("http://", "10.0.0.1", ":", "80", "/", "[", "]", "::1", ".", "@"))
+def test_any_address_is_read_or_refused_in_words(typed):
+    with suppress(MatchError):
+        assert read_address(typed).startswith(("http://", "https://"))
