@@ -8,12 +8,16 @@ import os
 import sys
 import time
 from collections.abc import Generator
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]  # jsonschema can do without, and saves 2 s.
+# jsonschema and the kernel can do without these, which are slow to import.
+for _unwanted in ("rfc3987_syntax", "debugpy"):
+    sys.modules.setdefault(_unwanted, None)  # type: ignore[arg-type]
 
+import nbformat.validator  # noqa: E402
 import nbval.kernel  # noqa: E402
 import nbval.plugin  # noqa: E402
 import pytest  # noqa: E402
@@ -29,6 +33,13 @@ from mastermind.marking.kernel import FINDINGS  # noqa: E402
 NOTEBOOK, SCRATCH, VERDICTS, STARTED = "marking.ipynb", "scratch", "verdicts.json", "started"
 _CONNECTION, _READY = "connection.json", "ready"
 _PATIENCE = 3600  # The worker keeps the time limits, by processor time. nbval's own clocks must never run out first.
+
+
+def warm_up() -> None:
+    """Do once, before forking, what each kernel and each nbval would otherwise do for itself."""
+    nbformat.validator.get_validator(4, 5)  # type: ignore[no-untyped-call]
+    for module in ("ipykernel.debugger", "pdb", "difflib", "unittest", "xml.etree.ElementTree", "tornado.queues"):
+        import_module(module)
 
 
 def prepare(job: Path) -> None:
@@ -78,6 +89,7 @@ def run_nbval(job: Path) -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     (job / "pytest.ini").write_text("[pytest]\n", encoding="ascii")
     options = ["--nbval", f"--nbval-cell-timeout={_PATIENCE}", "--noconftest", "--assert=plain", "--capture=no"]
+    options.append("--tb=no")
     pytest.main([*options, "-p", "no:cacheprovider", str(job / NOTEBOOK)], plugins=[nbval.plugin, _Recorder(job)])
 
 

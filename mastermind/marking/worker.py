@@ -74,7 +74,13 @@ def _is_alive(process: psutil.Process) -> bool:
 
 def main(start_method: str, teacher_pid: str, folder: str) -> None:
     context, teacher = multiprocessing.get_context(start_method), psutil.Process(int(teacher_pid))
-    for warm_up in (pairs.kinds, pairs.sample, sandbox.missing, gc.freeze):  # Done once here, for every fork.
+    for warm_up in (
+        engine.warm_up,
+        pairs.kinds,
+        pairs.sample,
+        sandbox.missing,
+        gc.freeze,
+    ):  # Done once here, for every fork.
         warm_up()
     try:
         for line in sys.stdin:

@@ -10,8 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+from benchmarks.checks import bare_loop, seconds
 from helpers import MASTERMIND, code, marks, notebook, save
-from programs import GAME, RIGHT_SCORER, SCORERS
+from programs import GAME, RIGHT_SCORER, SCORERS, load
 
 from mastermind import evaluate_guess
 from mastermind.feedback import pairs
@@ -44,7 +45,7 @@ def measure(*command, **options):
     process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options)
     while True:
         with suppress(psutil.TimeoutExpired):
-            assert process.wait(1) == 0, command
+            assert process.wait(5) == 0, command
             return time.perf_counter() - start, peak / 2**20
         with suppress(psutil.Error):
             peak = max(peak, sum(one.memory_full_info().pss for one in [process, *process.children(recursive=True)]))
@@ -60,6 +61,8 @@ def main(nbgrader, folder):
     assert len(graded) == 30 and all(one["cells"][1]["execution_count"] for one in graded)
     ours, again = (measure(*MASTERMIND, "mark", folder / "submitted", "--out", folder / "30")[0] for _ in range(2))
     print(f"30 notebooks: {ours:.1f} s, {ours / theirs:.2f} of nbgrader's {theirs:.1f} s for the ten examples")
+    calls = 5 * sum(seconds(bare_loop, load(source)["evaluate_guess"]) for source in SCORERS_IN_TURN) / os.cpu_count()
+    print(f"the students' calls alone, shared over the cores: {calls:.1f} s, {calls / theirs:.2f} of nbgrader's time")
     print(f"unchanged re-run: {again:.2f} s, {again / ours:.3f} of the first", flush=True)
     large, memory = measure(*MASTERMIND, "mark", make_class(folder / "large", 300), "--out", folder / "300")
     assert [row["status"] for row in marks(folder / "300").values()] == ["marked"] * 300
