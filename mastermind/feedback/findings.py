@@ -15,9 +15,7 @@ Source = tuple[Answers, diagnosis.Retry]
 class Findings:
     judged: bool = False  # Were its greens and yellows seen at all?
     faults: dict[str, Advice] = field(default_factory=dict)  # By the names that schemes.py uses.
-    review: list[tuple[str, Advice]] = field(
-        default_factory=list
-    )  # The reason for a teacher, and the student's advice.
+    review: list[tuple[str, Advice]] = field(default_factory=list)  # The teacher's reason, and the student's advice.
     mistakes: list[str] = field(default_factory=list)
     method: str = ""  # What was tried, in a sentence.
     worked: list[str] = field(default_factory=list)  # Its counts on the worked examples, as words.

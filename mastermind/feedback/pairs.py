@@ -49,21 +49,8 @@ def sample() -> tuple[int, ...]:
 
 def few() -> tuple[int, ...]:
     """Enough pairs to tell one way of calling or reading a program from another."""
-    return (
-        *WORKED,
-        586947,
-        586579,
-        586867,
-        586856,
-        586865,
-        586658,
-        586587,
-        586649,
-        42420,
-        420042,
-        7007,
-        *sample()[20::60],
-    )
+    telling = (586947, 586579, 586867, 586856, 586865, 586658, 586587, 586649, 42420, 420042, 7007)
+    return (*WORKED, *telling, *sample()[20::60])
 
 
 def starts_with_zero(pair: int) -> bool:

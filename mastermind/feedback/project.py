@@ -77,7 +77,7 @@ class _Examination:
         self._refuse_bad_runs({pair: game.run for pair, game in reader.games.items()})
         shown: Source = (played, reader.retry)
         counted = [shown]
-        self.findings.method = f"Played {route.game.__name__} on {len(played.tried):,} pairs."
+        self.findings.method = f"Played the game, {route.game.__name__}(), on {len(played.tried):,} pairs."
         if found:
             swept = self._sweep(found)
             counted = [swept, shown] if self._agree(swept, shown) else [swept]

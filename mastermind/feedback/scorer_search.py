@@ -117,9 +117,6 @@ def best(program: Program, parts: list[Part], expected: Expected) -> Candidate |
     for candidate in candidates(program, parts, expected):
         if candidate.agreement == 1:
             return candidate
-        if found is None or (candidate.stuck is not None, candidate.agreement) > (
-            found.stuck is not None,
-            found.agreement,
-        ):
+        if found is None or (bool(candidate.stuck), candidate.agreement) > (bool(found.stuck), found.agreement):
             found = candidate
     return found

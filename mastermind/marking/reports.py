@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import jinja2
 
@@ -12,6 +13,7 @@ from mastermind.feedback.result import Advice, scheme_table
 from mastermind.game import plural
 from mastermind.marking import outputs, sheets
 from mastermind.marking.marks import Mark
+from mastermind.rules import colour_words
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True, trim_blocks=True)
 _TEMPLATES.filters["number"] = sheets.write_number
@@ -44,8 +46,19 @@ def class_page(marks: Sequence[Mark], scheme: str, notes: Sequence[str]) -> str:
 
 def _commonest(marks: Sequence[Mark]) -> list[tuple[Mistake, str, Advice]]:
     counts = Counter(name for mark in marks for name in mark.findings.mistakes if name in CATALOGUE)
-    examples = {advice.mistake: advice for mark in marks for advice in mark.findings.to_fix()}
+    purest_last = sorted(marks, key=lambda mark: -len(mark.findings.mistakes))
+    examples = {advice.mistake: _for_the_class(advice) for mark in purest_last for advice in mark.findings.to_fix()}
     return [
         (CATALOGUE[name], plural(count, "hand-in"), examples.get(name, Advice(CATALOGUE[name].explanation)))
         for name, count in counts.most_common(8)
     ]
+
+
+def _for_the_class(advice: Advice) -> Advice:
+    """The example shows one mistake, in the kit's words, so that nobody can tell whose work it came from."""
+    if not (advice.example and advice.example.colours and advice.mistake in CATALOGUE):
+        return advice
+    colours = advice.example.colours
+    if CATALOGUE[advice.mistake].about == "counts":
+        colours = colour_words(colours.count("green"), colours.count("yellow"))
+    return replace(advice, example=replace(advice.example, colours=colours, actual=", ".join(colours)))

@@ -13,6 +13,7 @@ from typing import ClassVar
 
 import psutil
 
+from mastermind.match.connection import MatchError
 from mastermind.match.door import Door, new_class_code
 from mastermind.match.protocol import SIZES
 from mastermind.match.store import Store
@@ -108,13 +109,13 @@ def _stored_key(path: Path) -> str:
 def _check_options(port: int, secret: object, class_code: object, is_open: bool) -> None:
     most_slots = SIZES["slots"][1]
     if not (isinstance(port, int) and 0 <= port <= 65535):
-        raise ValueError("The port must be a whole number from 0 to 65535.")
+        raise MatchError("The port must be a whole number from 0 to 65535.")
     if secret is not None and not (isinstance(secret, str) and re.fullmatch(f"[0-9]{{1,{most_slots}}}", secret)):
-        raise ValueError(f"The debug secret must be 1 to {most_slots} digits, written as text.")
+        raise MatchError(f"The debug secret must be 1 to {most_slots} digits, written as text.")
     if class_code is not None and not (isinstance(class_code, str) and re.fullmatch("[!-~][ -~]{0,63}", class_code)):
-        raise ValueError("The class code must be 1 to 64 letters, digits or signs, with no accents.")
+        raise MatchError("The class code must be 1 to 64 letters, digits or signs, with no accents.")
     if class_code and is_open:
-        raise ValueError("An open server has no class code. Choose one or the other.")
+        raise MatchError("An open server has no class code. Choose one or the other.")
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -122,7 +123,7 @@ def _listen(host: str, port: int) -> socket.socket:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, TypeError) as problem:
         reason = str(getattr(problem, "strerror", problem)).partition(" (while")[0]
-        raise ValueError(f"Cannot serve on {host}, port {port}: {reason}. Choose another port or host.") from None
+        raise MatchError(f"Cannot serve on {host}, port {port}: {reason}. Choose another port or host.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Otherwise each reply's body waits 40 ms.
     return listener
 

@@ -34,7 +34,7 @@ def test_an_empty_project_is_not_attempted(self_check):
 
 
 def test_it_says_how_many_pairs_were_really_tried():
-    assert examine(load(SHAPES["scoring tangled with input"])).method == "Played play on 1,219 pairs."
+    assert examine(load(SHAPES["scoring tangled with input"])).method == "Played the game, play(), on 1,219 pairs."
 
 
 def test_the_students_variables_are_left_as_they_were():
