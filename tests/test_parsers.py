@@ -107,6 +107,7 @@ A_MARK = Mark(HandIn(naming.Owner("a", "canvas", "1"), "a.py", None), "marked", 
 @given(
     st.sampled_from(["", "student,file,mark,comment\n"]), soup("student", "mark", "?", *CELLS), st.binary(max_size=2)
 )
+@example("", '"', b"")
 def test_any_overrides_file_is_read_or_refused_in_words(start, rest, noise):
     try:
         matched, _ = match(reading(read_overrides, (start + rest).encode() + noise), [A_MARK.hand_in])

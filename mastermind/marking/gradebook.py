@@ -11,6 +11,7 @@ from pathlib import Path
 from mastermind.marking import sheets
 from mastermind.marking.marks import Mark
 from mastermind.marking.sheets import Sheet, read_number
+from mastermind.marking.text import tidy
 
 _PARTICIPANT = re.compile(r"\D+?(\d+)")
 _CANVAS_PEOPLE = {"student", "lastname", "firstname", "id", "sis user id", "sis login id", "integration id", "section"}
@@ -30,7 +31,7 @@ class Gradebook:
     def fill(self, marks: Sequence[Mark]) -> tuple[list[Mark], list[str]]:
         """Write in every settled mark. Returns those that went in, and a note on each student left out."""
         by_row: dict[int, list[Mark]] = defaultdict(list)
-        notes = []
+        notes = [] if self.maximum else ["The gradebook gives no maximum, so the marks are out of 100."]
         for mark in marks:
             if (place := self._place_of(mark)) is None:
                 notes.append(f"Not found in the gradebook: {mark.hand_in.owner.name} ({mark.hand_in.file}).")
@@ -75,14 +76,17 @@ def read_gradebook(path: Path, assignment: str | None = None) -> Gradebook:
     headings = sheet.headings
     if "id" in headings and {"student", "lastname"} & set(headings):
         return _canvas(sheet, path, assignment)
-    if sheet.rows[1:] and all(_PARTICIPANT.fullmatch(row[0].strip()) for row in sheet.rows[1:]):
-        return _moodle(sheet, path)
+    ids = headings.index("identifier") if "identifier" in headings else 0
+    if sheet.rows[1:] and all(_PARTICIPANT.fullmatch(row[ids].strip()) for row in sheet.rows[1:]):
+        return _moodle(sheet, path, ids)
     raise ValueError(f"{path} is not a Canvas gradebook export or a Moodle grading worksheet with students in it.")
 
 
 def _canvas(sheet: Sheet, path: Path, assignment: str | None) -> Gradebook:
     headings, ids = sheet.headings, sheet.headings.index("id")
-    points = next((row for row in sheet.rows if row[0].strip().casefold() == "points possible"), [""] * len(headings))
+    above = [row for row in sheet.rows[1:] if not row[ids].strip()]  # Canvas translates the name of the points' row.
+    named = [row for row in above if "points possible" in tidy(" ".join(row)).casefold()]
+    points = next(iter(named + [row for row in above if any(map(read_number, row))]), [""] * len(headings))
     columns = [at for at, name in enumerate(headings) if name and name not in _CANVAS_PEOPLE]
     columns = [at for at in columns if "read only" not in points[at] and not _CANVAS_TOTALS.search(headings[at])]
     wanted = (assignment or "mastermind").casefold()
@@ -92,13 +96,19 @@ def _canvas(sheet: Sheet, path: Path, assignment: str | None) -> Gradebook:
         names = "; ".join(sheet.rows[0][at] for at in columns) or "none"
         raise ValueError(f"Say which column of {path} to fill, with --assignment NAME. Its assignments are: {names}.")
     maximum = points[chosen[0]].strip()
-    if maximum and not read_number(maximum):
-        raise ValueError(f"{path} gives this assignment {maximum} points, so the marks cannot be scaled.")
-    students = [(row[ids].strip(), " ".join(row[:ids]), row) for row in sheet.rows[1:] if row[ids].strip()]
+    _check_maximum(maximum, path)
+    names_at = [at for at, name in enumerate(headings) if name in ("student", "lastname", "firstname")]
+    rows = [row for row in sheet.rows[1:] if row[ids].strip()]
+    students = [(re.sub(r"[.,]0+$", "", row[ids].strip()), " ".join(row[at] for at in names_at), row) for row in rows]
     return Gradebook(sheet, "canvas", students, chosen[0], maximum)
 
 
-def _moodle(sheet: Sheet, path: Path) -> Gradebook:
+def _check_maximum(maximum: str, path: Path) -> None:
+    if maximum and not read_number(maximum):
+        raise ValueError(f"{path} gives this assignment {maximum} points, so the marks cannot be scaled.")
+
+
+def _moodle(sheet: Sheet, path: Path, ids: int) -> Gradebook:
     """Moodle translates its headings but keeps their order: the maximum follows the grade, and comments come last."""
     headings, rows = sheet.headings, sheet.rows[1:]
     constant = [
@@ -107,9 +117,16 @@ def _moodle(sheet: Sheet, path: Path) -> Gradebook:
     column = next((at for at, name in enumerate(headings) if name in _GRADE), constant[-1] - 1 if constant else None)
     if column is None or "scale" in headings:
         raise ValueError(f"{path} has no column for a grade in points. In Moodle, set the grade type to Point.")
-    maximum = next((rows[0][at].strip() for at in constant if at > column), "")
+    top = _place_of_heading(headings, "maximum grade", next((at for at in constant if at > column), None))
+    maximum = "" if top is None else next((row[top].strip() for row in rows if row[top].strip()), "")
+    _check_maximum(maximum, path)
     dated = [at for at, name in enumerate(headings) if re.search("[(\uff08]", name) and at > column]
     last = dated[-1] + 1 if dated and any(headings[dated[-1] + 1 :]) else None
-    comments = headings.index("feedback comments") if "feedback comments" in headings else last
-    students = [(re.findall(r"\d+", row[0])[0], row[1 if column > 1 else 0], row) for row in rows]
+    comments = _place_of_heading(headings, "feedback comments", last)
+    name = _place_of_heading(headings, "full name", 1 if column > 1 else 0) or 0
+    students = [(re.findall(r"\d+", row[ids])[0], row[name], row) for row in rows]
     return Gradebook(sheet, "moodle", students, column, maximum, comments)
+
+
+def _place_of_heading(headings: list[str], english: str, otherwise: int | None) -> int | None:
+    return headings.index(english) if english in headings else otherwise

@@ -3,12 +3,13 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from mastermind.marking import limits
-from mastermind.marking.text import decode, tidy
+from mastermind.marking.text import decode, printable, tidy
 
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r]")
 
@@ -34,7 +35,7 @@ def read_sheet(path: Path) -> Sheet:
     data = path.read_bytes()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ValueError(f"{path} is a workbook, not a CSV file. Open it, and save it as CSV.")
-    text = re.sub(r'\A\s*"?sep=."?.*\n', "", decode(data).lstrip("\n"))
+    text = re.sub(r'\A\s*"?sep=."?.*\n', "", printable(decode(data)).lstrip("\n"))
     first_lines = re.sub(r'"[^"]*"', "", text.lstrip()[:100_000]).splitlines()[:10]
     first_line = next((line for line in first_lines if re.search("[,;\t|]", line)), "")
     delimiter = max(",;\t|", key=first_line.count)
@@ -44,7 +45,7 @@ def read_sheet(path: Path) -> Sheet:
         rows = [row for row in reader if any(cell.strip() for cell in row)]
     except csv.Error as problem:
         raise ValueError(f"{path} cannot be read as CSV: {problem}.") from None
-    if text.count('"') % 2 and any("\n" in cell for cell in rows[-1]):
+    if text.count('"') % 2 and rows and any("\n" in cell for cell in rows[-1]):
         raise ValueError(f"{path} has a quotation mark that is never closed. It may have been cut short.")
     # Numbers puts the table's name above the headings, and so do people.
     rows = rows[next((at for at, row in enumerate(rows[:10]) if sum(map(bool, row)) > 1), 0) :]
@@ -66,8 +67,8 @@ def new_sheet(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> bytes:
 
 def read_number(cell: str) -> float | None:
     """A decimal comma is as good as a point."""
-    found = re.fullmatch(r"(\d{1,6})(?:[.,](\d*))?", cell.strip(), re.ASCII)
-    return float(f"{found[1]}.{found[2] or 0}") if found else None
+    written = unicodedata.normalize("NFKC", cell).strip().replace(",", ".")
+    return float(written) if re.fullmatch(r"[0-9]{1,6}(\.[0-9]*)?([eE][+-]?0?[0-9])?", written) else None
 
 
 def write_number(number: float | None) -> str:

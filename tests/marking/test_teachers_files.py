@@ -8,6 +8,7 @@ from helpers import MASTERMIND, marks, notebook, project, rows, run, save, save_
 from programs import GAME, SCORERS, SHAPES
 
 from mastermind.marking import limits, mark
+from mastermind.marking.gradebook import read_gradebook
 from mastermind.marking.handins import collect
 
 FULL = notebook(SHAPES["scoring tangled with input"])
@@ -72,6 +73,19 @@ def test_a_moodle_zip_fills_a_worksheet_and_a_feedback_zip(tmp_path, out, headin
     assert [row[5] for row in filled] == ["", "Try &lt;b&gt;again&lt;/b&gt;"]
     with zipfile.ZipFile(out / "moodle-feedback.zip") as feedback:
         assert feedback.namelist() == [f"{folder}/feedback.html" for folder in folders]
+
+
+@pytest.mark.parametrize(
+    "book",
+    [
+        "Student,ID,Task\nPoints\u00a0Possible,,2.00E+01\nA,101.0,\n",
+        "Task,ID,Student\nManual Posting,,\n20,,Puntos posibles\n,101,A\n",
+        "Maximum Grade,Grade,Full name,Identifier\n20.00,,A,Participant 101\n",
+    ],
+)
+def test_a_gradebook_is_read_however_a_spreadsheet_left_it(tmp_path, book):
+    read = read_gradebook(save(tmp_path, {"book.csv": book}) / "book.csv")
+    assert (float(read.maximum), [student[:2] for student in read.students]) == (20, [("101", "A")])
 
 
 @pytest.mark.parametrize(
