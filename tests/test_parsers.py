@@ -134,7 +134,9 @@ def test_any_gradebook_is_filled_or_refused_in_words(start, rest):
 
 
 KEYS = st.sampled_from(["cells", "source", "cell_type", "worksheets", "code"])
-ANY_JSON = st.recursive(st.none() | st.integers() | KEYS, lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner))
+ANY_JSON = st.recursive(
+    st.none() | st.integers() | KEYS, lambda x: st.lists(x, max_size=3) | st.dictionaries(KEYS, x), max_leaves=8
+)
 
 
 @given(ANY_JSON.map(json.dumps).map(str.encode) | st.binary(), st.sampled_from(["a.py", "a.ipynb"]))

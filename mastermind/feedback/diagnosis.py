@@ -37,7 +37,9 @@ _GROUPS: dict[str, Test] = {
 }
 
 
-def _features() -> dict[str, Callable[[str, str], bool]]:
+def _features(every_pair: bool) -> dict[str, Callable[[str, str], bool]]:
+    """A sample favours some digits, so only a full sweep can blame one."""
+
     def has(digit: str) -> Callable[[str, str], bool]:
         return lambda secret, guess: digit in secret + guess
 
@@ -49,7 +51,7 @@ def _features() -> dict[str, Callable[[str, str], bool]]:
         "the guess repeats a digit": lambda _, guess: repeats(guess),
         "the secret repeats a digit": lambda secret, _: repeats(secret),
         "a number starts with 0": lambda secret, guess: "0" in (secret[0], guess[0]),
-        **{f"there is a {digit}": has(digit) for digit in "0123456789"},
+        **{f"there is a {digit}": has(digit) for digit in "0123456789" * every_pair},
         **{f"the digit at position {place} is green": green_at(place) for place in range(3)},
         "no digit matches": lambda secret, guess: not set(secret) & set(guess),
         "a digit is repeated": lambda secret, guess: repeats(secret) or repeats(guess),
@@ -146,6 +148,10 @@ def borrowed(name: str) -> Advice:
     return Advice(f"This uses the kit's own {name}, which does not count as your work. Write your own version.")
 
 
+def misnamed(colour: str, word: str) -> Advice:
+    return Advice(f'Your code says "{word}" where it should say "{colour}". Use exactly that word.')
+
+
 def never_finishes(pair: int, details: list[str]) -> Advice:
     secret, guess = codes(pair)
     hints = ["Print the variables in your loop's condition. Do they change each time round?"]
@@ -177,7 +183,9 @@ def advise(answers: Answers, test: Test, topic: str, mistake: Mistake | None, re
         advice.headline, advice.hints = mistake.explanation.format(digit=digit), list(mistake.hints)
         advice.mistake = mistake.name
     else:
-        shared = [text for text, has in _features().items() if all(has(*codes(pair)) for pair in failing)]
+        shared = [text for text, has in _features(answers.complete).items() if all(has(*codes(p)) for p in failing)]
+        if any("repeats" in text for text in shared):
+            shared.remove("a digit is repeated")
         if shared and len(failing) > 1:
             advice.details.append(f"In every one of them, {' and '.join(shared[:2])}.")
     if topic == "counts":

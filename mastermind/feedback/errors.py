@@ -8,18 +8,25 @@ from mastermind.feedback.guard import Run, is_students
 
 _MEANINGS: list[tuple[type[BaseException], str, str]] = [
     (UnboundLocalError, "", "A variable is used before this function gives it a value. Set it inside the function."),
-    (NameError, "", "Python does not know that name. Check its spelling, and run the cell that defines it."),
+    (NameError, "", "Python does not know that name. Is it spelled rightly, and made in a cell here that has run?"),
+    (IndexError, "empty", "The list is empty, so there is nothing to take from it."),
     (IndexError, "", "There is nothing at that position. Three digits have the positions 0, 1 and 2."),
     (RecursionError, "", "The function calls itself again and again, and never stops."),
     (MemoryError, "", "Something grew until the memory was full. Look for a loop that never ends."),
     (SystemExit, "", "exit() ends the whole program. Use return to leave a function."),
     (TypeError, "item assignment", "Text cannot be changed in place. Make a list of it first, with list()."),
     (TypeError, "NoneType", "A value is None. A function with no return gives None."),
+    (TypeError, "not callable", "Round brackets call a function. To pick out a digit, use square ones: code[0]."),
+    (TypeError, "'function'", "A function's name is used without brackets, so it is never called."),
+    (TypeError, "iterable", "A list or some text is needed here. Print the value: is it None, or a number?"),
     (TypeError, "argument", "A function was given the wrong number or kind of values."),
-    (TypeError, "", 'Two kinds of value are mixed up. The text "7" and the number 7 are different things.'),
+    (TypeError, "int", 'Two kinds of value are mixed up. The text "7" and the number 7 are different things.'),
+    (TypeError, "", "A value is not of the kind that this line needs. Print it to see what it is."),
     (ValueError, "int()", "int() was given text that is not a whole number."),
     (ValueError, "not ", "The code looks for something that is not there. Check with `in` first."),
-    (AttributeError, "", "This kind of value has no such method. Is it text, a number or a list?"),
+    (AttributeError, "module", "There is nothing with that name. Check its spelling."),
+    (AttributeError, "NoneType", "A value is None. A function with no return gives None, and so does append."),
+    (AttributeError, "", "This kind of value has no such method. Check the spelling. Is it text, a number or a list?"),
 ]
 
 

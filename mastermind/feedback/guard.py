@@ -5,8 +5,10 @@ This guards against accidents. What guards against malice is in marking/sandbox.
 
 import builtins
 import dis
+import html
 import io
 import random
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -169,12 +171,21 @@ def _open_without_writing(file: Any, mode: str = "r", *arguments: Any, **options
     return _open(file, mode, *arguments, **options)
 
 
+def _display(*things: object, **_options: object) -> None:
+    """Print what a person would read in a piece of HTML or Markdown."""
+    for thing in things:
+        markup = getattr(thing, "data", None)
+        if isinstance(markup, str):
+            thing = html.unescape(re.sub("<[^<>]*>", " ", re.sub("<br ?/?>|</(tr|p|div|li)>", "\n", markup)))
+        print(thing)
+
+
 _STAND_INS: dict[str, dict[str, object]] = {
-    "builtins": {"exit": _leave, "quit": _leave, "open": _open_without_writing, "display": print},
+    "builtins": {"exit": _leave, "quit": _leave, "open": _open_without_writing, "display": _display},
     "time": {"sleep": ignore},
     "os": {"system": ignore, "_exit": _leave},
     "getpass": {"getpass": lambda prompt="", stream=None: input(prompt)},
-    "IPython.display": {"clear_output": ignore, "display": print},
+    "IPython.display": {"clear_output": ignore, "display": _display},
 }
 
 

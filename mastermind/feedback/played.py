@@ -8,12 +8,17 @@ from mastermind.feedback import errors, pairs
 from mastermind.feedback.answers import Answers
 from mastermind.feedback.player import Played, Route, play
 from mastermind.feedback.program import Program
-from mastermind.feedback.reading import FAILED, NOTHING, WIN, Choice, Reading, choose_reader, read_words
+from mastermind.feedback.reading import FAILED, NOTHING, WIN, Choice, Reading, choose_reader, read_words, stand_in
+from mastermind.feedback.result import Advice
 from mastermind.feedback.scorer import shorten
 from mastermind.rules import count_pegs
 
 WIN_WORDS = re.compile(
     r"\b(win|winner|won|congrat\w*|well done|(?<!not )correct|cracked|got it|guessed it|found it|solved)\b", re.I
+)
+NO_COLOURS = Advice(
+    "After a wrong guess, I cannot find any colours in what your game prints.",
+    hints=["Is the evaluation printed inside the loop, as words such as green, yellow?"],
 )
 _USUAL_WIN = 586586
 
@@ -49,6 +54,11 @@ class GameReader:
         # No colours is an answer, unless the game would not take this guess even when it is the secret.
         return FAILED if answer == NOTHING and self.reading(pair % 1000 * 1001) == FAILED else answer
 
+    def misnamed_colour(self) -> tuple[str, str] | None:
+        replies = {pair: self.play(pair).replies for pair in pairs.few() if not pairs.kinds()[pair] & ~pairs.COUNTS}
+        lost = [pair for pair in replies if replies[pair] and pair % 1001]
+        return stand_in([replies[pair][0] for pair in lost], [count_pegs(*pairs.codes(pair)) for pair in lost])
+
     def retry(self, pair: int) -> tuple[str, list[str]]:
         played = self.play(pair)
         if played.crashed:
@@ -57,6 +67,10 @@ class GameReader:
         if answer == FAILED:
             return shorten(reply), ["Your game does not accept this, but any three digits are allowed."]
         return ", ".join(answer.colours[:9]) if answer.form == "words" and answer.letters else shorten(reply), []
+
+
+def shows_no_colours(answers: Answers) -> bool:
+    return all(answer in (NOTHING, FAILED) for pair, answer in answers.items() if pair % 1001)
 
 
 def _winning(played: Played, answer: Reading, usual: Played) -> Reading:

@@ -10,10 +10,10 @@ from mastermind.feedback.answers import Answers
 from mastermind.feedback.findings import Findings, Source
 from mastermind.feedback.guard import Run, ignore, replaced
 from mastermind.feedback.mistakes.game import NO_STOP
-from mastermind.feedback.played import GameReader, read_game
+from mastermind.feedback.played import NO_COLOURS, GameReader, read_game, shows_no_colours
 from mastermind.feedback.player import Route, play
 from mastermind.feedback.program import Program, required_parameters, value_is_used
-from mastermind.feedback.reading import FAILED, NOTHING, read_words
+from mastermind.feedback.reading import FAILED, read_words
 from mastermind.feedback.result import Advice
 from mastermind.feedback.routes import MISS, SECRET, Rank, Search
 from mastermind.feedback.schemes import FACTS, FORMAT
@@ -72,6 +72,9 @@ class _Examination:
         if rank is Rank.SEES_A_WIN:
             self.findings.doubt("The game does not stop on a win.", diagnosis.about(NO_STOP))
         self._refuse_bad_runs({pair: game.run for pair, game in reader.games.items()})
+        if misnamed := reader.misnamed_colour():
+            reason = 'The game prints "{1}" in place of "{0}", and seems to count it rightly.'.format(*misnamed)
+            raise _CannotJudge(reason, diagnosis.misnamed(*misnamed))
         found = self._scorer_behind(reader)
         played = reader.answers(pairs.sample()[: _BESIDE_A_SCORER if found else None])
         self._refuse_bad_runs({pair: game.run for pair, game in reader.games.items()})
@@ -81,9 +84,10 @@ class _Examination:
         if found:
             swept = self._sweep(found)
             counted = [swept, shown] if self._agree(swept, shown) else [swept]
-        elif all(answer in (NOTHING, FAILED) for pair, answer in played.items() if pair % 1001):
-            advice = Advice("I cannot find the colours in what your game prints. Show them as words: green, yellow.")
-            raise _CannotJudge("The game prints no colours that the kit can read.", advice)
+        elif shows_no_colours(played):
+            self.findings.doubt("After a wrong guess, the game prints no colours that the kit can read.", NO_COLOURS)
+            self._judge_the_scorer_alone(route)
+            return
         self._judge(counted, shown)
         if not reader.choice.labelled and not (found and found.labelled):
             self._doubt_bare_numbers()
@@ -128,6 +132,10 @@ class _Examination:
             details = ["I gave your game a secret and then guessed it, but I did not win.", *details]
         advice = Advice("I could not play your game to a win with a fixed secret.", details)
         findings.doubt("No game function could be played to a win with a fixed secret.", advice)
+        self._judge_the_scorer_alone(route)
+
+    def _judge_the_scorer_alone(self, route: Route | None) -> None:
+        findings = self.findings
         found = scorer_search.best(self.program, scorer_search.called_by(self.program, route), truth) if route else None
         found = found or scorer_search.best(self.program, scorer_search.guessed_at(self.program), truth)
         if not found or not (found.labelled or found.agreement > 0.5):

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from types import FunctionType, ModuleType
 
-from mastermind.feedback import diagnosis, launches, pairs
+from mastermind.feedback import diagnosis, errors, launches, pairs
 from mastermind.feedback.findings import Findings
-from mastermind.feedback.guard import Watch, replaced
+from mastermind.feedback.guard import Run, Watch, replaced
 from mastermind.feedback.mistakes.game import LOST_ZERO, NEVER_REPEATS, NEVER_ZERO, NEW_SECRET, ONE_SHORT
 from mastermind.feedback.played import GameReader
 from mastermind.feedback.player import Route, Variables, as_code, play
@@ -21,6 +21,8 @@ from mastermind.feedback.result import Advice
 from mastermind.feedback.routes import MISS, SECRET, Search
 
 DRAWS = 300
+_NO_SECRET = "Run your game with no secret. Which line should pick one, and where is it stored?"
+_JOINED = 'What is 4 + 0 + 7? What is "4" + "0" + "7"?'
 Draw = Callable[[int], str]  # Given a seed, picks a secret.
 Peek = Callable[[Variables], str]
 
@@ -28,7 +30,8 @@ Peek = Callable[[Variables], str]
 def judge_secrets(draw: Draw) -> list[Advice]:
     """What is wrong with the secrets that this picks."""
     secrets = [draw(seed) for seed in range(DRAWS)]
-    seen = f"It picked {DRAWS} secrets, such as {', '.join(secrets[:4])}."
+    examples = sorted(secrets, key=lambda secret: secret.startswith("0"))[:4]  # A zero in front may be our padding.
+    seen = f"It picked {DRAWS} secrets, such as {', '.join(examples)}."
     odd = next((secret for secret in secrets if len(secret) != 3), None)
     if odd is not None:
         return [Advice(f"A secret has three digits, but your code picked {odd or 'something else'}.", [seen])]
@@ -93,18 +96,50 @@ def check_random_secret(reader: GameReader, findings: Findings) -> None:
             return peek(play(program, route, SECRET, [], seed=seed).variables)
 
         if len(set(map(draw, range(4))) - {""}) > 2:
+            if max(map(draw, range(30))) < "100":
+                advice = Advice("Your random secret is never more than two digits long.", hints=[_JOINED])
+                findings.doubt("The random secret is always below 100.", advice)
+                findings.fault("secret_range", advice)
+                return
             if not secret_changes(program, route, reader.choice.read, findings):
                 _compare_with_fixed(reader, route, peek, findings)
             _report(judge_secrets(draw), findings)
             return
-    program.reset()
-    if found := makers(program):
-        _report(judge_secrets(draw_from(found[0])), findings)
-    elif _can_be_random(program):
-        findings.unchecked.append("secret_range")
-    else:
-        advice = Advice("Your game never picks a random secret.", hints=["What should happen when no secret is given?"])
+    if crash := _crash_without_a_secret(reader):
+        advice = Advice("Your game breaks when it is not given a secret.", errors.explain(crash), hints=[_NO_SECRET])
+        findings.doubt(f"The game works only with a fixed secret. Without one: {advice.details[0]}", advice)
         findings.fault("secret_range", advice)
+        return
+    always_the_same = _secret_is_written_in(reader)
+    program.reset()
+    if always_the_same or not _can_be_random(program):
+        findings.fault("secret_range", Advice("Your game never picks a random secret.", hints=[_NO_SECRET]))
+    elif found := makers(program):
+        _report(judge_secrets(draw_from(found[0])), findings)
+    else:
+        findings.unchecked.append("secret_range")
+
+
+def _crash_without_a_secret(reader: GameReader) -> Run | None:
+    program, fixed = reader.program, reader.route
+    if required_parameters(fixed.game):
+        return None
+    start = replace(fixed, launch=launches.unfixed(program, fixed.game)[0], preamble=())
+    routes = list(Search(program).through_menus(start, type_secret=False)) or [start]
+    games = [play(program, route, SECRET, [MISS]) for route in routes]
+    crash = next((game for game in games if game.crashed), None)
+    if crash is None or any(game.goes_on for game in games):
+        return None
+    # Where the secret is a shared variable, a line outside any function may be what gives it a value.
+    shared = getattr(fixed.launch, "variables", {})
+    return None if shared and (crash.prompts or getattr(crash.run.error, "name", "") in shared) else crash.run
+
+
+def _secret_is_written_in(reader: GameReader) -> bool:
+    program = reader.program
+    written = {_padded(value) for f in program.reach(reader.route.game) for value in f.__code__.co_consts if value}
+    used = {peek(play(program, route, SECRET, []).variables) for route, peek in _random_games(reader)} - {""}
+    return bool(used) and used <= written
 
 
 def _report(problems: list[Advice], findings: Findings) -> None:
@@ -149,10 +184,11 @@ def _peeks(variables: Variables) -> list[Peek]:
 def secret_changes(program: Program, route: Route, read: Reader, findings: Findings) -> bool:
     """The same guess should get the same colours all game long, unless the game is known to carry things over."""
     for seed in range(0 if findings.review else 8):
-        played = play(program, route, SECRET, ["123"] * 3, seed=seed)
-        answers = [read("\n".join(reply.splitlines())) for reply in played.replies[: len(played.prompts) - 1]]
+        played = play(program, route, SECRET, ["123"] * 4, seed=seed)
+        # The first reply is left out, because later ones may mention the guess before.
+        answers = [read(reply) for reply in played.replies[1 : len(played.prompts) - 1]]
         growing = [len(reply.splitlines()) for reply in played.replies]  # It prints its whole history each time.
-        if len({answer.counts for answer in answers if answer != NOTHING}) > 1 and growing[1:2] >= growing[2:]:
+        if len({answer.counts for answer in answers if answer != NOTHING}) > 1 and growing[1:2] >= growing[2:3]:
             advice = diagnosis.about(NEW_SECRET, "The guess 123 got different colours in one game.")
             findings.doubt("The secret changes in the middle of the game.", advice)
             return True

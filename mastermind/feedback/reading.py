@@ -1,6 +1,7 @@
 """Read colours out of whatever a program returns or prints."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from functools import partial
@@ -86,7 +87,8 @@ def _read_numbers(green_at: int, yellow_at: int, text: str) -> Reading:
         return read_words(text)
 
 
-LABELLED: list[Reader] = [read_words, *(partial(_read_counts, p) for p in (_COUNT_BEFORE, _COUNT_AFTER)), _read_symbols]
+_COUNTED: list[Reader] = [partial(_read_counts, pattern) for pattern in (_COUNT_BEFORE, _COUNT_AFTER)]
+LABELLED: list[Reader] = [read_words, *_COUNTED, _read_symbols]
 UNLABELLED: list[Reader] = [
     partial(_read_numbers, *places) for at in (0, -2, 1, -3, -4) for places in ((at, at + 1), (at + 1, at))
 ]
@@ -127,13 +129,14 @@ def choose_reader(texts: Sequence[str], expected: Sequence[tuple[int, int]]) -> 
     """The way of reading a program that makes the most sense of it. Among equals, the most direct."""
     best, best_rank = Choice(read_words, 0, True), (-1, False)
     views = list(_views(texts))
+    listed = {view: _lists_its_colours([view(text) for text in texts]) for view in views}
     for reader in LABELLED + UNLABELLED:
         for view in views if reader in LABELLED else views[:1]:
             readings = [reader(view(text)) for text in texts]
             agreed = sum(reading.counts == counts for reading, counts in zip(readings, expected, strict=True))
             says_something = any(reading != NOTHING for reading in readings)
             # Colour words are taken at their word, unless another reading makes complete sense.
-            if best_rank[1] and best.labelled and reader in UNLABELLED:
+            if (best_rank[1] and best.labelled and reader in UNLABELLED) or (reader in _COUNTED and listed[view]):
                 agreed *= agreed == len(texts)
             if (agreed * says_something, says_something) > best_rank:
                 best_rank = (agreed * says_something, says_something)
@@ -141,6 +144,23 @@ def choose_reader(texts: Sequence[str], expected: Sequence[tuple[int, int]]) -> 
             if best.agreement == 1 and says_something:
                 return best
     return best
+
+
+def _lists_its_colours(texts: Sequence[str]) -> bool:
+    """A program that gives counts has no reason to say "yellow" twice for some guesses and not for others."""
+    readings = [read_words(text) for text in texts]
+    return any(len({min(max(reading.counts[at], 1), 3) for reading in readings}) > 1 for at in (0, 1))
+
+
+def stand_in(texts: Sequence[str], expected: Sequence[tuple[int, int]]) -> tuple[str, str] | None:
+    """A colour that is never named, and the word that appears just as often as it should: a misspelling, say."""
+    words = [Counter(re.findall("[a-z]{3,}", plain(text).lower())) for text in texts]
+    for colour, wanted in zip(("green", "yellow"), zip(*expected, strict=True), strict=False):
+        if max(wanted) > 1 and not any(colour in text.lower() for text in texts):
+            for word in words[wanted.index(max(wanted))]:
+                if tuple(found[word] for found in words) == wanted:
+                    return colour, word
+    return None
 
 
 def _through(view: Callable[[str], str], reader: Reader, text: str) -> Reading:

@@ -16,7 +16,7 @@ from mastermind.feedback.reading import coloured_lines, read_words
 SECRET, MISS, NEAR = "586", "947", "579"  # No digit below 4, so none can be taken for a count.
 MOST_GAMES, MOST_MENUS, MOST_STUCK = 12, 4, 4
 MOST_TRIES = 2_500  # For each function that could be the game.
-_MENU_ANSWERS = ("1", "y", "n", "", "2", "yes", "no", "3", "10")
+_MENU_ANSWERS = ("1", "y", "n", "", "10", "2", "yes", "no", "3")
 
 
 class Rank(IntEnum):
@@ -70,14 +70,15 @@ class Search:
             played = self._play(route, SECRET, [])
             typed = {answer.format(*SECRET) for answer in route.preamble}
             state = [(name, repr(value)[:50]) for name, value in played.variables.items() if _is_state(value, typed)]
-            place = (played.unanswered, SECRET in typed, "y" in typed, "yes" in typed, *state)
+            place = (played.unanswered, frozenset(typed & {SECRET, "y", "yes", "10"}), *state)
             if played.unanswered is None or played.unanswered in asked or place in seen:
                 continue
             seen.add(place)
             yield route
             if len(asked) < MOST_MENUS:
                 offered = _offered(played.opening[-400:] + played.prompts[0])
-                answers = [*(STYLES if type_secret else ()), *((word,) for word in (*_MENU_ANSWERS, *offered))]
+                # The secret comes last, since it would also pass for an answer to "How many attempts?"
+                answers = [*((word,) for word in (*_MENU_ANSWERS, *offered)), *(STYLES if type_secret else ())]
                 queue += [(replace(route, preamble=route.preamble + a), (*asked, played.unanswered)) for a in answers]
 
     def _play(self, route: Route, secret: str, guesses: list[str]) -> Played:

@@ -15,7 +15,7 @@ from mastermind.feedback.scorer import shorten
 
 _GAMES = {SECRET: [MISS, NEAR, "867"], "123": ["134", "213", "312", "143", "300", "555", "114"]}
 _COUNTS = re.compile(r"\d[ x]*(green|yellow|red)|(green|yellow|red)s?: ?\d|\b\d[- ]digit|digit \d", re.IGNORECASE)
-_TOTAL = re.compile(r"(\d+) +(?:attempt|guess|tr[yi]|go|turn)\w*\b(?!\S*\s*(?:left|remain|to spare))")
+_TOTAL = re.compile(r"\b(\d+) +(?:attempt|guess|tr[yi]|go|turn)\w*\b(?!\S*\s*(?:left|remain|to spare)|[ :=#]*\d)")
 
 
 def check_whole_game(reader: GameReader, findings: Findings) -> None:
@@ -24,7 +24,7 @@ def check_whole_game(reader: GameReader, findings: Findings) -> None:
     played = play(reader.program, reader.route, SECRET, [*_GAMES[SECRET], SECRET])
     if len(played.replies) >= 3:
         _check_table(played, findings)
-    if reader.reading(int(SECRET * 2)).form == "win":
+    if reader.reading(int(SECRET * 2)).form == "win" and "greens" not in findings.faults:
         advice = Advice("The winning guess should be evaluated like any other: green, green, green.")
         advice.hints = ["Does your game show the evaluation before it stops, or stop first?"]
         findings.fault("win_wording", advice)

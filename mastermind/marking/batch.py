@@ -51,6 +51,8 @@ def mark(
     own_marks, notes = overrides.match(overrides.read_overrides(folder / outputs.OVERRIDES), hand_ins)
     notes += [f"{path.name} is not read. Save it as {outputs.OVERRIDES}." for path in folder.glob("overrides.[xo]*")]
     marks = mark_class(hand_ins, findings, own_marks, scheme)
+    for one in marks:
+        one.full_name = book.name_of(one) if book else ""
     _write_for_each_student(marks, folder, scheme)
     left_out = _write_gradebook(book, marks, folder, scheme) if book else []
     if not book and (folder / outputs.GRADEBOOK).exists():

@@ -50,6 +50,10 @@ class Gradebook:
                 notes.append(f"No hand-in matches the gradebook's {name}.")
         return written, notes
 
+    def name_of(self, mark: Mark) -> str:
+        place = self._place_of(mark)
+        return self.students[place][1] if place is not None and self.system == "canvas" else ""
+
     def _place_of(self, mark: Mark) -> int | None:
         """By id where the download gives one. Otherwise by name, if only one student has it."""
         owner = mark.hand_in.owner

@@ -24,6 +24,7 @@ class Mark:
     kits_mark: float | None = None
     overridden: bool = False
     comment: str = ""
+    full_name: str = ""  # From the gradebook. Canvas runs the names in a download together.
 
     @property
     def stem(self) -> str:

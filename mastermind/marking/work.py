@@ -55,6 +55,8 @@ def read_work(data: bytes, name: str) -> Work:
     start = text.lstrip()[:200].lower()
     if not start:
         raise Unreadable("The file is empty.")
+    if name.lower().endswith(("onlinetext.html", "_text.html", "_link.html")):
+        raise Unreadable("It is text or a link typed into the hand-in box, not a notebook. Ask for the .ipynb file.")
     if start.startswith("<"):
         raise Unreadable("It is a saved web page, not a notebook. Ask for the .ipynb file.")
     if (start.startswith("{") and not name.lower().endswith(".py")) or '"cell_type"' in start:

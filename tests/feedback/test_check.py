@@ -130,6 +130,10 @@ def test_the_first_check_on_yellows_leaves_repeats_out():
         ("def evaluate_guess(target, guess):\n    return 1, 1", "Return the colours as text"),
         ("def evaluate_guess(target, guess):\n    exit()", "exit() ends the whole program"),
         (RIGHT_SCORER.replace('", ".join(colours)', "colours"), "The colours are right"),
+        (RIGHT_SCORER.replace('return ", ".join(colours)', "print(*colours)"), "printed, not returned"),
+        (RIGHT_SCORER.replace('"yellow"', '"yelow"'), 'says "yelow" where it should say "yellow"'),
+        (RIGHT_SCORER.replace("if guess[i] ==", "if guess(i) =="), "Round brackets call a function"),
+        ("def helper():\n    pass\ndef evaluate_guess(a, b):\n    return helper()", "helper, which is not written yet"),
         ("from mastermind import evaluate_guess", "the kit's own evaluate_guess"),
         ("import mastermind\ndef evaluate_guess(a, b):\n    return mastermind.evaluate_guess(a, b)", "the kit's own"),
     ],
@@ -143,6 +147,7 @@ def test_what_does_not_pass_is_explained(source, said):
 def test_check_itself_explains_how_it_is_called():
     assert "no brackets" in str(check("green"))
     assert "no exercise called sorted" in str(check(sorted))
+    assert "Did you mean is_green?" in str(check(sorted, "isgreen"))
     assert not check(functools.partial(mastermind.is_green), "is_green").passed
     assert check(lambda a, b, at: a[at] == b[at], "is_green").passed
     assert "the kit's own" in str(check(mastermind.play))
@@ -160,6 +165,9 @@ def test_a_students_output_stays_text():
         ("random_digit", "return random.randint(0, 10)", "but gave 10"),
         ("random_digit", "return 4", "Every digit"),
         ("random_digit", "print(random.randint(0, 9))", "printed, not returned"),
+        ("random_digit", "return random.randint", "gives back the function"),
+        ("random_digit", "return str(random.randint(0, 9))", "this is text"),
+        ("ask_for_guess", "print(input() + input() + input())", "printed, not returned"),
         ("make_secret", "return '%03d' % random.randint(0, 999)", "Passed"),
         ("make_secret", "return str(random.randint(0, 999))", "leading zero lost"),
         ("make_secret", "return random.randint(0, 999)", "as text"),
@@ -187,6 +195,25 @@ def test_games_are_played_with_scripted_input():
     for name in ("no stop", "from zero", "new secret", "guess through int"):
         assert checked(PROJECTS[name][0], "play").mistakes == [PROJECTS[name][1]]
     assert "line 20" in str(checked("\n" * 5 + GAME, "play"))
+
+
+ASK = 'guess = input("Your guess: ")'
+ASK_AGAIN = f"{ASK}\n        while len(guess) != 3 or not guess.isdigit():\n            guess = input('Again: ')"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("", "", "Passed"),
+        ("while len", "if len", "A bad guess ends your game"),
+        ("secret = make_secret()", "make_secret()", "breaks when it is not given a secret"),
+        ("secret = make_secret()", "secret = '123'", "never picks a random secret"),
+        ('    print("You win!")', '        print("You win!")', "announces a win after a wrong guess"),
+        ("        print(guess,", "    print(guess,", "cannot find any colours"),
+    ],
+)
+def test_a_slip_in_the_lessons_game_is_explained(old, new, said):
+    assert said in str(checked(RIGHT.replace(ASK, ASK_AGAIN).replace(old, new), "play"))
 
 
 def test_the_example_shown_is_true():

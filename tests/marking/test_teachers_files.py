@@ -53,6 +53,7 @@ def test_a_canvas_zip_fills_a_canvas_gradebook(tmp_path, out):
     for note in ("Not found in the gradebook: examplee", "(review): Example, C", "gradebook's Example, F"):
         assert note in done.stdout
     assert marks(out)["exampleb"]["late"] == "late"
+    assert "<h1>Example, B</h1>" in (out / marks(out)["exampleb"]["page"]).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

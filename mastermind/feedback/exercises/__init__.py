@@ -1,5 +1,6 @@
 """The lessons' exercises, by name, and `check`, which tries a student's function against one."""
 
+import difflib
 import inspect
 from collections.abc import Callable
 from types import FunctionType
@@ -14,6 +15,10 @@ from mastermind.feedback.scorer import Interrupted
 from mastermind.game import plural
 
 _RULES = {"random_digit", "evaluate_guess", "is_green", "is_yellow"}
+_NOT_A_FUNCTION = (
+    "Give check your function's name alone, with no brackets or quotes after it. "
+    "If you did, run the cell that defines the function again."
+)
 
 EXERCISES = {
     "random_digit": Exercise((), secrets.random_digit),
@@ -43,11 +48,13 @@ def check(function: Callable[..., object], exercise: str | None = None, *, repea
 
 def _check(function: Callable[..., object], name: str | None, repeats: bool, progress: Progress) -> Result:
     if not callable(function):
-        return Result("Give check the function's name alone, with no brackets or quotes: check(is_green)", False)
+        return Result(_NOT_A_FUNCTION, False)
     own_name = getattr(function, "__name__", "my_function")
     name = own_name if name is None else name
     if not isinstance(name, str) or name not in EXERCISES:
         advice = Advice(f'Say which one it is, like this: `check({own_name}, "evaluate_guess")`')
+        if close := difflib.get_close_matches(str(name), EXERCISES, 1, 0.75):
+            advice = Advice(f"Did you mean {close[0]}? Check the spelling.")
         advice.details = [f"The exercises are: {', '.join(EXERCISES)}."]
         return Result(f"There is no exercise called {name}.", False, advice)
     if isinstance(function, FunctionType) and is_untouched(function.__code__):

@@ -1,8 +1,9 @@
 """One student's function, being tried against one exercise."""
 
+import re
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import Any
 
@@ -11,9 +12,11 @@ from mastermind.feedback.guard import Run, Watch, replaced
 from mastermind.feedback.mistakes.game import GLOBAL, PRINTED, REMEMBERS
 from mastermind.feedback.notebook import Progress
 from mastermind.feedback.player import as_code
-from mastermind.feedback.program import Program
+from mastermind.feedback.program import Program, is_untouched
 from mastermind.feedback.result import Advice, Result
 from mastermind.feedback.scorer import shorten, show
+
+_UNCALLED = re.compile(r"<(?:function|bound method|built-in method|built-in function) ([\w.]+)")
 
 
 class Wrong(Exception):
@@ -38,6 +41,13 @@ class Attempt:
     progress: Progress
 
     def failed(self, advice: Advice, mistakes: list[str] | None = None) -> Result:
+        for name in self.program.names_used(self.function) if isinstance(self.function, FunctionType) else []:
+            helper = self.program.namespace.get(name)
+            if isinstance(helper, FunctionType) and is_untouched(helper.__code__):
+                advice, mistakes = (
+                    Advice(f"It uses {name}, which is not written yet. Write that, and run its cell."),
+                    [],
+                )
         return Result(f"{self.name} has something to fix.", False, advice, mistakes)
 
     def written(self, arguments: Sequence[object]) -> str:
@@ -58,6 +68,12 @@ class Attempt:
         if run.value is None:
             hints = ["Follow this call through your code. Does it reach a line that starts with return?"]
             raise Wrong(Advice(f"{self.written(arguments)} returns nothing, so its value is None.", hints=hints))
+        if found := _UNCALLED.search(show(run.value)):
+            headline = f"{self.written(arguments)} gives back the function {found[1]} itself, and not its answer."
+            raise Wrong(Advice(headline, hints=["What goes after a function's name to call it?"]))
+        if isinstance(run.value, str) and "None" in run.value:
+            hints = ["Which function does it call? Does that one return its answer, or only print it?"]
+            raise Wrong(Advice(f"{self.written(arguments)} gives {shorten(show(run.value))}.", hints=hints))
         return run.value
 
     def expect(self, arguments: Sequence[object], expected: object, *hints: str) -> None:
@@ -78,7 +94,8 @@ class Attempt:
                 run = Watch().call(self.function, *arguments)
                 self.refuse_borrowing(run)
                 if run.stuck_at:
-                    raise Wrong(diagnosis.never_finishes(int(f"{arguments[0]}{arguments[1]}"), errors.explain(run)))
+                    advice = diagnosis.never_finishes(int(f"{arguments[0]}{arguments[1]}"), errors.explain(run))
+                    raise Wrong(replace(advice, example=None))  # Not every exercise gives colours.
                 found.append(show(run.value) if isinstance(run.value, str | int | list | tuple) else "")
             return found
 

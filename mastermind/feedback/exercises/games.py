@@ -1,14 +1,17 @@
 """Exercises that read what is typed, checked with scripted input."""
 
+import re
+from dataclasses import replace
 from types import FunctionType
 
 from mastermind.feedback import diagnosis, errors, pairs, randomness
+from mastermind.feedback.answers import Answers
 from mastermind.feedback.exercises.attempt import Attempt, Wrong
 from mastermind.feedback.findings import Findings
 from mastermind.feedback.guard import Watch
 from mastermind.feedback.launches import Setup
-from mastermind.feedback.mistakes.game import NO_STOP
-from mastermind.feedback.played import GameReader, read_game
+from mastermind.feedback.mistakes.game import NO_STOP, PRINTED
+from mastermind.feedback.played import NO_COLOURS, GameReader, read_game, shows_no_colours
 from mastermind.feedback.player import PER_DIGIT, Route, play
 from mastermind.feedback.reading import NOTHING, read_words
 from mastermind.feedback.result import Advice, Result
@@ -27,6 +30,8 @@ def ask_for_guess(attempt: Attempt) -> Result:
             raise Wrong(Advice("Your function gives no answer.", [story, *errors.explain(run)]))
         if to_type or watch.stopped:
             raise Wrong(Advice("Your function should call input() three times: once for each digit."))
+        if run.value is None and code in run.printed:
+            raise Wrong(diagnosis.about(PRINTED, story))
         if run.value != code:
             details = [story, f"Your function gave {shorten(show(run.value))}."]
             hints = ["input() gives text. How do you join pieces of text, and hand the result back?"]
@@ -35,24 +40,11 @@ def ask_for_guess(attempt: Attempt) -> Result:
 
 
 def is_valid_guess(attempt: Attempt) -> Result:
-    for text in (
-        "134",
-        "007",
-        "000",
-        "999",
-        "242",
-        "12",
-        "1234",
+    for text in [
+        *["134", "007", "000", "999", "242", "12", "1234", "7", "abc", "12a", "a12", "1a2", "-12", "1.5"],
         "",
-        "7",
-        "abc",
-        "12a",
-        "a12",
-        "1a2",
-        "-12",
-        "1.5",
         " 12",
-    ):
+    ]:
         hints = ("Two things must be true of the text. What are they?", "Try len() and .isdigit() on it.")
         attempt.expect((text,), len(text) == 3 and text.isdigit(), *hints)
     return Result(f"{attempt.name} tells good guesses from bad ones.", True)
@@ -72,6 +64,7 @@ def _check_game(attempt: Attempt, per_digit: bool) -> Result:
     answers = reader.answers(pairs.sample())
     if reader.stuck is not None:
         raise Wrong(diagnosis.never_finishes(reader.stuck, errors.explain(reader.games[reader.stuck].run)))
+    _check_a_miss(reader, answers)
     findings.judge([(answers, reader.retry)], (answers, reader.retry))
     check_whole_game(reader, findings)
     if attempt.function.__defaults__:  # It can be called with no secret.
@@ -83,6 +76,16 @@ def _check_game(attempt: Attempt, per_digit: bool) -> Result:
     return Result(
         f"I played {attempt.name} with {len(answers.tried):,} secret and guess pairs, and all went well.", True
     )
+
+
+def _check_a_miss(reader: GameReader, answers: Answers) -> None:
+    reply = "".join(reader.play(int(SECRET + MISS)).replies)
+    story = f"The secret was {SECRET} and I guessed {MISS}. Your game showed: {shorten(reply)}"
+    if shows_no_colours(answers):
+        raise Wrong(replace(NO_COLOURS, details=[story]))
+    if re.search(r"(?im)^\W*you (win|won)\W*$", reply):
+        hints = ["Is that print inside the loop, or after it?"]
+        raise Wrong(Advice("Your game announces a win after a wrong guess.", [story], hints=hints))
 
 
 def _find_route(attempt: Attempt, per_digit: bool) -> Route:
@@ -107,7 +110,8 @@ def _why_no_win(attempt: Attempt, route: Route) -> Advice:
     played = play(attempt.program, route, SECRET, [MISS, NEAR, SECRET])
     story = f"I called {attempt.written((SECRET,))}, and meant to guess {MISS}, {NEAR} and then {SECRET}."
     if played.crashed:
-        return Advice("Your game stops with an error.", [story, *errors.explain(played.run)])
+        headline = "Your game gets stuck." if played.run.stuck_at else "Your game stops with an error."
+        return Advice(headline, [story, *errors.explain(played.run)])
     if not played.prompts:
         return Advice("Your game never asks for a guess.", [story], hints=["Where does it call input()?"])
     if len(played.replies) < 3:
@@ -121,18 +125,18 @@ def _why_no_win(attempt: Attempt, route: Route) -> Advice:
 
 
 def _check_bad_guesses(reader: GameReader) -> None:
-    clean = play(reader.program, reader.route, SECRET, [MISS])
+    clean = play(reader.program, reader.route, SECRET, [MISS, NEAR])
     for bad in ("12", "abc", "", "1234"):
-        played = play(reader.program, reader.route, SECRET, [bad, MISS])
-        story = f"I typed {bad!r} as my first guess."
+        played = play(reader.program, reader.route, SECRET, [MISS, bad, bad, NEAR])
+        story = f"I guessed {MISS}, then typed {bad!r} twice, and then guessed {NEAR}."
         hints = ["What should happen before a guess is counted and evaluated?", "Keep asking until the guess is valid."]
-        if played.crashed or len(played.replies) < 2:
+        if played.crashed or len(played.replies) < 4:
             raise Wrong(Advice("A bad guess ends your game.", [story, *errors.explain(played.run)], hints=hints))
-        if reader.choice.read(played.replies[0]) != NOTHING:
+        if any(reader.choice.read(reply) != NOTHING for reply in played.replies[1:3]):
             raise Wrong(Advice("Your game evaluates a guess that is not three digits.", [story], hints=hints))
-        if _digits(played.replies[1]) != _digits(clean.replies[0]):
-            raise Wrong(Advice("A bad guess should not cost an attempt.", [story], hints=hints))
-        if not played.replies[0].strip() and played.prompts[1] == played.prompts[0]:
+        if _digits(played.replies[3]) != _digits(clean.replies[1]):
+            raise Wrong(Advice("A bad guess should not change the count of attempts.", [story], hints=hints))
+        if not played.replies[1].strip() and played.prompts[2] == played.prompts[1]:
             raise Wrong(Advice("Tell the player what was wrong with a bad guess.", [story]))
 
 

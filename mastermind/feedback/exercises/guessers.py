@@ -35,10 +35,9 @@ def solve(attempt: Attempt) -> Result:
             raise Wrong(
                 Advice(f"That took {len(guesses)} guesses. Aim for {_MOST_GUESSES} at most.", [story], hints=hints)
             )
-    average = mean(map(len, games.values()))
-    if average < 3:
+    if mean(map(len, games.values())) < 3:
         raise Wrong(Advice("That is too quick to be true. Use the secret only to evaluate your guesses."))
-    return Result(f"{attempt.name} found {len(games)} secrets, in {average:.1f} guesses on average.", True)
+    return Result(f"{attempt.name} found all {len(games)} secrets that I tried.", True)
 
 
 def next_guess(attempt: Attempt) -> Result:

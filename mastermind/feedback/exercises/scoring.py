@@ -8,7 +8,7 @@ from mastermind.feedback import diagnosis, errors, faults, pairs
 from mastermind.feedback.answers import Answers
 from mastermind.feedback.exercises.attempt import Attempt, Wrong
 from mastermind.feedback.findings import Findings
-from mastermind.feedback.reading import Reading, as_text, read_words
+from mastermind.feedback.reading import Reading, as_text, read_words, stand_in
 from mastermind.feedback.result import Advice, Result
 from mastermind.feedback.scorer import Part, Scorer, shorten, show
 from mastermind.game import CODES
@@ -38,7 +38,10 @@ def is_green(attempt: Attempt) -> Result:
 
 
 def count_greens(attempt: Attempt) -> Result:
-    hints = ("How many positions does your loop look at before it returns?", "Return after the loop, not inside it.")
+    hints = (
+        "Print the position and the count inside your loop. Does it reach 0, 1 and 2, and count only the greens?",
+        "Look at where the loop starts, at the test for a green, and at whether return comes after the loop.",
+    )
     return _compare(attempt, lambda secret, guess: rules.count_pegs(secret, guess)[0], False, *hints)
 
 
@@ -78,7 +81,11 @@ def evaluate_guess(attempt: Attempt) -> Result:
 
 def _require_words(attempt: Attempt, scorer: Scorer) -> None:
     """Where no answer has a colour in it, the trouble is the kind of answer, and not the counting."""
-    runs = [run for run in scorer.guarded(pairs.WORKED[:6]).values() if not run.failed]
+    coloured = pairs.WORKED[:5]  # None of these gets red.
+    runs = [run for run in scorer.guarded(coloured).values() if not run.failed]
+    truth = [rules.count_pegs(*pairs.codes(pair)) for pair in coloured]
+    if len(runs) == len(truth) and (misnamed := stand_in([as_text(run.value) for run in runs], truth)):
+        raise Wrong(diagnosis.misnamed(*misnamed))
     if runs and not any(read_words(as_text(run.value)).letters or run.value == "" for run in runs):
         details = [f"{attempt.written(('123', '134'))} gave {shorten(show(attempt.value('123', '134')))}."]
         raise Wrong(Advice('Return the colours as text, such as "green, yellow".', details))

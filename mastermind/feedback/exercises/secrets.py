@@ -15,6 +15,8 @@ def random_digit(attempt: Attempt) -> Result:
     for value in values:
         if type(value) is not int or not 0 <= value <= 9:
             hints = ["What does random.randint give, and does it include its last number?"]
+            if isinstance(value, str):
+                hints = ["The quotes show that this is text. Which part of your code turns the number into text?"]
             raise Wrong(
                 Advice(f"It should give a whole number from 0 to 9, but gave {shorten(show(value))}.", hints=hints)
             )

@@ -168,7 +168,7 @@ def red_when_nothing_is_free(secret: str, guess: str) -> Counts:
 
 @Mistake(
     "text compared with numbers", "counts", 2,
-    "Your code never finds a match, even between equal digits. That happens when text is compared with a number.",
+    "Your code never finds a match, even between equal digits. The usual cause is comparing text with a number.",
     ('Is "7" == 7 true in Python?', "Print the type() of a digit from each side. Make them the same kind of value."),
 )  # fmt: skip
 def always_red(secret: str, guess: str) -> Counts:
@@ -198,3 +198,43 @@ def greens_not_subtracted(secret: str, guess: str) -> Counts:
 def once_each(secret: str, guess: str) -> Counts:
     greens = _not_green(secret, guess)[0]
     return greens, max(len(set(secret) & set(guess)) - greens, 0)
+
+
+@Mistake(
+    "a yellow for every miss", "counts", 3,
+    "Every digit that is not green gets a yellow from your code, even one that is not in the secret at all.",
+    ("Can your test for yellow ever be False?", "Each side of an `or` must be a whole comparison of its own."),
+)  # fmt: skip
+def always_yellow(secret: str, guess: str) -> Counts:
+    greens = _not_green(secret, guess)[0]
+    return greens, 3 - greens
+
+
+@Mistake(
+    "the last digit is skipped", "counts", 2,
+    "Your code never gives a colour to the last digit of the guess.",
+    ("Print the position inside your loop. Which ones does it reach?", "range stops just before its last number."),
+)  # fmt: skip
+def two_places(secret: str, guess: str) -> Counts:
+    return count_pegs(secret, guess[:2])
+
+
+@two_places
+def two_places_and_anywhere(secret: str, guess: str) -> Counts:
+    greens = count_pegs(secret, guess[:2])[0]
+    return greens, sum(digit in secret for digit in guess[:2]) - greens
+
+
+@Mistake(
+    "returns at the first colour", "counts", 2,
+    "Your code gives one colour at most. It stops before it has looked at the other digits.",
+    ("What happens to a loop when return runs?", "Collect the colours inside the loop, and return after it."),
+)  # fmt: skip
+def first_digit_only(secret: str, guess: str) -> Counts:
+    return (1, 0) if guess[0] == secret[0] else (0, int(guess[0] in secret))
+
+
+@first_digit_only
+def first_that_matches(secret: str, guess: str) -> Counts:
+    place = next((place for place in range(3) if guess[place] in secret), 0)
+    return (1, 0) if guess[place] == secret[place] else (0, int(guess[place] in secret))
