@@ -67,7 +67,7 @@ def evaluate_guess(attempt: Attempt) -> Result:
         attempt.refuse_borrowing(run)
         if run.stuck_at:
             raise Wrong(diagnosis.never_finishes(pair, errors.explain(run)))
-    if attempt.repeats:
+    if attempt.repeats and not all(run.failed for run in runs.values()):  # A million errors would show nothing more.
         answers = scorer.sweep(attempt.progress)
     else:
         answers = Answers.of({pair: scorer.reading(pair, run) for pair, run in runs.items()})
