@@ -43,7 +43,7 @@ def test_the_reference_has_every_public_name_and_option():
     for command in ("play", "handout", "lab", "mark", "serve"):
         written = next(line for line in reference.splitlines() if f"`mastermind {command} " in line)
         shown = re.sub(r"\x1b\[[\d;]*m", "", run(*MASTERMIND, command, "--help").stdout)
-        assert set(re.findall("--[a-z-]+", shown)) == {"--help", *re.findall("--[a-z-]+", written)}
+        assert set(re.findall("--[a-z][a-z-]+", shown)) == {"--help", *re.findall("--[a-z-]+", written)}
 
 
 def test_imports_point_one_way():

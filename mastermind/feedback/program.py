@@ -13,7 +13,6 @@ from typing import Any
 from mastermind.feedback.guard import Call, sealed
 
 _DATA = (bool, int, float, str, list, tuple, dict, set, type(None))
-_IDLE = {"RESUME", "NOP", "LOAD_CONST", "LOAD_SMALL_INT", "RETURN_VALUE", "RETURN_CONST", "POP_TOP", "COPY_FREE_VARS"}
 
 
 @cache
@@ -33,15 +32,24 @@ def global_names(code: CodeType) -> list[str]:
     return list(dict.fromkeys(step.argval for step in steps if step.opname.endswith(("_GLOBAL", "LOAD_NAME"))))
 
 
+def _steps(code: CodeType) -> list[tuple[str, str]]:
+    return [(s.opname, s.argrepr) for s in _instructions(code) if s.opname not in ("NOP", "COPY_FREE_VARS")]
+
+
+# Each Python has its own instructions for doing nothing, so they are taken from examples.
+_EMPTY = [_steps(example.__code__) for example in (lambda: None, lambda: ...)]
+_CONSTANT = [_steps(example.__code__) for example in (lambda: 0, lambda: 1000, lambda: "red", lambda: True)]
+_IDLE = {name for steps in _EMPTY + _CONSTANT for name, _ in steps}
+
+
 def is_stub(code: CodeType) -> bool:
     """Does it do nothing but pass, return a constant or raise NotImplementedError?"""
-    return code.co_names == ("NotImplementedError",) or all(step.opname in _IDLE for step in _instructions(code))
+    return code.co_names == ("NotImplementedError",) or all(name in _IDLE for name, _ in _steps(code))
 
 
 def is_untouched(code: CodeType) -> bool:
     """A stub that gives no answer at all. One that returns a constant is a first try."""
-    constants = (step.argval for step in _instructions(code) if step.opname.endswith(("_CONST", "_INT")))
-    return is_stub(code) and (bool(code.co_names) or all(constant in (None, ...) for constant in constants))
+    return is_stub(code) and (bool(code.co_names) or _steps(code) in _EMPTY)
 
 
 def value_is_used(call: Call) -> bool:
