@@ -14,6 +14,7 @@ from mastermind import course
 
 ROOT = Path(__file__).resolve().parent.parent
 MASTERMIND = [sys.executable, "-m", "mastermind"]
+KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
 
 
 def code(source, **fields):

@@ -11,6 +11,7 @@ import random
 import re
 import sys
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -84,6 +85,7 @@ class Watch(io.TextIOBase):
         self._answer, self._record = answer, record
         self._steps, self._room = MOST_STEPS, MOST_PRINTED
         self._running = self.stopped = False
+        self._long_running: list[FrameType] = []
         self._open_calls: dict[FrameType, Call] = {}
 
     def call(self, function: Callable[..., object], *arguments: object) -> Run:
@@ -146,9 +148,13 @@ class Watch(io.TextIOBase):
     def _on_line(self, frame: FrameType, event: str, value: object) -> Any:
         if event in ("line", "opcode"):
             self._steps -= 1
+            if self._steps == MOST_STEPS // 2:
+                self._long_running = [caller for caller, _ in traceback.walk_stack(frame)]
             if self._steps < 0 or (self._steps % 256 == 0 and time.process_time() > self._deadline):
-                if not self.stopped:
-                    self.run.stuck_at = frame.f_code, frame.f_lineno
+                if not self.stopped:  # The loop is in a function that has been running all along, not in its helper.
+                    stack = (caller for caller, _ in traceback.walk_stack(frame) if is_students(caller))
+                    looping = next((caller for caller in stack if caller in self._long_running), frame)
+                    self.run.stuck_at = looping.f_code, looping.f_lineno
                 self.stopped, self._steps = True, 0
                 raise Stopped(self)
         elif event == "return" and frame in self._open_calls:

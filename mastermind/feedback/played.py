@@ -40,17 +40,23 @@ class GameReader:
                 self.stuck = pair
         return self.games[pair]
 
+    @property
+    def usual_win(self) -> Played:
+        return self.play(_USUAL_WIN)
+
     def answers(self, wanted: Sequence[int]) -> Answers:
         """It gives up after a game that never finishes."""
         return Answers.of({pair: self.reading(pair) for pair in wanted if self.stuck is None or pair in self.games})
 
     def reading(self, pair: int) -> Reading:
         played = self.play(pair)
-        if played.crashed or not played.replies:
+        # Where every win crashes, whole_game.py reports it. That says nothing about the counting.
+        excused = pair % 1001 == 0 and played.crashed and self.usual_win.crashed
+        if (played.crashed and not excused) or not played.replies:
             return FAILED
         answer = self.choice.read(played.replies[0])
         if pair % 1001 == 0:
-            return _winning(played, answer, self.play(_USUAL_WIN))
+            return _winning(played, answer, self.usual_win)
         # No colours is an answer, unless the game would not take this guess even when it is the secret.
         return FAILED if answer == NOTHING and self.reading(pair % 1000 * 1001) == FAILED else answer
 

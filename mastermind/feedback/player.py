@@ -20,7 +20,8 @@ TOGETHER = ("{0}{1}{2}",)
 PER_DIGIT = ("{0}", "{1}", "{2}")
 STYLES = (TOGETHER, PER_DIGIT, ("{0} {1} {2}",), ("{0},{1},{2}",), ("{0}, {1}, {2}",))
 
-_ASIDE = re.compile(r"y ?/ ?n|yes ?(/|or) ?no|y or n|press enter|continue\?|keep (going|playing)", re.IGNORECASE)
+_ASIDE = re.compile(r"y ?/ ?n|yes ?(/|or) ?no|y or n|press enter|continue\?|keep (going|playing)|a hint\?", re.I)
+_CONFIRMS = re.compile(r"you sure|confirm|lock in|final answer|submit", re.IGNORECASE)
 _WAY_OUT = re.compile(r"give up|quit|stop|exit|hint|reveal", re.IGNORECASE)
 
 
@@ -100,7 +101,8 @@ class _Typist:
             pieces.append(prompt + "\n")
             question = (*question[:2], "")
         known = question in played.questions or question in self._route.questions
-        if self._starts and not known and self._last != self._secret and self._asides < 20 and _ASIDE.search(prompt):
+        in_play = self._last != self._secret or _CONFIRMS.search(prompt)  # "Play again?" is left unanswered.
+        if self._starts and not known and in_play and self._asides < 20 and _ASIDE.search(prompt):
             self._asides += 1
             return _carry_on(prompt)
         played.prompts.append(prompt)

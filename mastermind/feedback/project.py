@@ -9,7 +9,6 @@ from mastermind.feedback import diagnosis, errors, faults, pairs, randomness, sc
 from mastermind.feedback.answers import Answers
 from mastermind.feedback.findings import Findings, Source
 from mastermind.feedback.guard import Run, ignore, replaced
-from mastermind.feedback.mistakes.game import NO_STOP
 from mastermind.feedback.played import NO_COLOURS, GameReader, read_game, shows_no_colours
 from mastermind.feedback.player import Route, play
 from mastermind.feedback.program import Program, required_parameters, value_is_used
@@ -19,10 +18,11 @@ from mastermind.feedback.routes import MISS, SECRET, Rank, Search
 from mastermind.feedback.schemes import FACTS, FORMAT
 from mastermind.feedback.scorer import Scorer
 from mastermind.feedback.scorer_search import Candidate, truth
-from mastermind.feedback.whole_game import check_whole_game
+from mastermind.feedback.whole_game import check_ending, check_whole_game
 from mastermind.rules import colour_words
 
 _NEED_A_GAME = ["win_wording", "columns", "attempts", "secret_range"]
+_ENDING = "Your game should ask again after each wrong guess, and stop after the right one."
 _BESIDE_A_SCORER = 416  # The worked examples, and every pattern with two choices of digits.
 
 
@@ -69,8 +69,6 @@ class _Examination:
 
     def _with_a_game(self, route: Route, rank: Rank) -> None:
         reader = self.reader = read_game(self.program, route)
-        if rank is Rank.SEES_A_WIN:
-            self.findings.doubt("The game does not stop on a win.", diagnosis.about(NO_STOP))
         self._refuse_bad_runs({pair: game.run for pair, game in reader.games.items()})
         if misnamed := reader.misnamed_colour():
             reason = 'The game prints "{1}" in place of "{0}", and seems to count it rightly.'.format(*misnamed)
@@ -78,6 +76,9 @@ class _Examination:
         found = self._scorer_behind(reader)
         played = reader.answers(pairs.sample()[: _BESIDE_A_SCORER if found else None])
         self._refuse_bad_runs({pair: game.run for pair, game in reader.games.items()})
+        check_ending(reader, self.findings)
+        if rank is Rank.SEES_A_WIN and not self.findings.review:
+            self.findings.doubt("The game does not go on until it is won, and then stop.", Advice(_ENDING))
         shown: Source = (played, reader.retry)
         counted = [shown]
         self.findings.method = f"Played the game, {route.game.__name__}(), on {len(played.tried):,} pairs."
@@ -89,6 +90,9 @@ class _Examination:
             self._judge_the_scorer_alone(route)
             return
         self._judge(counted, shown)
+        if found and "greens" in self.findings.faults and not counted[0][0].any(faults.COUNTING["greens"]):
+            reason = "The scorer counts the greens rightly, but the game refuses or breaks on some ordinary guesses."
+            self.findings.doubt(reason, self.findings.faults["greens"])
         if not reader.choice.labelled and not (found and found.labelled):
             self._doubt_bare_numbers()
         self._check_functions(route)

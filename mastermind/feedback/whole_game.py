@@ -1,11 +1,11 @@
-"""What only a game of several guesses shows: leftovers between guesses, the table's columns and the attempt count."""
+"""What only a whole game shows: how it ends, leftovers between guesses, the table's columns and the attempt count."""
 
 import re
 
-from mastermind.feedback import diagnosis
+from mastermind.feedback import diagnosis, pairs
 from mastermind.feedback.errors import explain
 from mastermind.feedback.findings import Findings
-from mastermind.feedback.mistakes.game import FROM_ZERO, REMEMBERS
+from mastermind.feedback.mistakes.game import FROM_ZERO, NO_STOP, REMEMBERS, TOO_SOON
 from mastermind.feedback.played import GameReader
 from mastermind.feedback.player import Played, play
 from mastermind.feedback.reading import FAILED, choose_reader, plain
@@ -28,6 +28,23 @@ def check_whole_game(reader: GameReader, findings: Findings) -> None:
         advice = Advice("The winning guess should be evaluated like any other: green, green, green.")
         advice.hints = ["Does your game show the evaluation before it stops, or stop first?"]
         findings.fault("win_wording", advice)
+
+
+def check_ending(reader: GameReader, findings: Findings) -> None:
+    """A win, and only a win, should end the game. It goes by the pairs that have been played so far."""
+    win = reader.usual_win
+    if win.crashed:
+        advice = Advice("Your game breaks on the winning guess.", explain(win.run))
+        findings.doubt(f"The game crashes on the winning guess. {advice.details[0]}", advice)
+    elif win.goes_on:
+        findings.doubt("The game does not stop on a win.", diagnosis.about(NO_STOP))
+    elif reader.play(int(SECRET + MISS)).goes_on:
+        for pair, game in list(reader.games.items()):
+            ends = game.unanswered == win.unanswered and not game.crashed and pair % 1001
+            if ends and not pairs.starts_with_zero(pair) and reader.reading(pair) != FAILED:
+                story = "With the secret {}, the guess {} ended the game.".format(*pairs.codes(pair))
+                findings.doubt(f"A wrong guess wins. {story}", diagnosis.about(TOO_SOON, story))
+                return
 
 
 def _check_leftovers(reader: GameReader, secret: str, guesses: list[str], findings: Findings) -> None:

@@ -69,11 +69,12 @@ def _with_distinct_names(hand_ins: list[tuple[Path, HandIn]]) -> list[HandIn]:
 
 
 def _without_extras(hand_ins: list[HandIn]) -> list[HandIn]:
-    """A lesson or a screenshot that came along with a student's project is not a second hand-in."""
+    """A lesson, a blank notebook or a screenshot that came along with a student's project is not a second hand-in."""
 
     def is_extra(hand_in: HandIn) -> bool:
         not_code = not hand_in.work and not hand_in.file.lower().endswith((".ipynb", ".py", ".zip"))
-        return not_code or bool(naming.LESSON.fullmatch(hand_in.file.rpartition("/")[2]))
+        blank = hand_in.work == Work(())
+        return not_code or blank or bool(naming.LESSON.fullmatch(hand_in.file.rpartition("/")[2]))
 
     with_a_project = {hand_in.owner.key for hand_in in hand_ins if not is_extra(hand_in)}
     return [hand_in for hand_in in hand_ins if not (is_extra(hand_in) and hand_in.owner.key in with_a_project)]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 Parts = tuple[str, ...]
 
 _CANVAS = re.compile(r"(?P<name>.*?)(?P<late>_(?:LATE|late))?_(?P<id>\d+)_(?:\d+_.+|(?:text|link)\.html)")
+_DATED = re.compile(r"\D*_(0\d*_|\d+_0|20\d\d_1[0-2]_[0-3]\d\D|\d\d_\d\d_20\d\d\D)")  # No id starts with 0.
 _MOODLE = re.compile(r"(?P<folder>(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?).*")
 _GENERIC = re.compile(
     r"methods?|wrap ?up|master ?mind|project|untitled|notebooks?|main|game|final|copy|draft|hand.?in|submission|"
@@ -35,7 +36,7 @@ def from_download(parts: Parts) -> Owner | None:
         if found := _MOODLE.fullmatch(part):
             return Owner(found["name"], "moodle", found["id"], folder=found["folder"])
     for part in parts:
-        if (found := _CANVAS.fullmatch(part)) and found["name"]:
+        if (found := _CANVAS.fullmatch(part)) and found["name"] and not _DATED.match(part):
             return Owner(found["name"], "canvas", found["id"], bool(found["late"]))
     return None
 

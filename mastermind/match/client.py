@@ -79,6 +79,8 @@ class Client:
 
     def play(self, game_id: str, next_guess: Callable[[History], str | Iterable[int]]) -> Json:
         """Play to the end. Each round, next_guess gets a list of your (guess, greens, yellows) so far."""
+        if not callable(next_guess):
+            raise MatchError("Give play the function itself: its name alone, with no brackets after it.", 400)
         game, heard = self.join(game_id), time.monotonic()
         while game["status"] != OVER:
             if self.user not in game["players"]:

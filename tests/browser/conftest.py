@@ -7,10 +7,9 @@ from pathlib import Path
 
 import httpx
 import pytest
-from helpers import MASTERMIND, eventually, free_port, notebook, save
+from helpers import KERNEL, MASTERMIND, eventually, free_port, notebook, save
 from playwright.sync_api import expect, sync_playwright
 
-KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
 QUIET = "gpu quic background-networking component-update sync"
 
 

@@ -1,6 +1,6 @@
 import re
 
-from helpers import free_port
+from helpers import KERNEL, eventually, free_port
 from playwright.sync_api import expect
 from programs import SCORERS
 
@@ -163,3 +163,22 @@ def test_two_pages_play_a_match_under_the_teachers_projector(lab):
         expect(board).to_contain_text("<b>two</b>")
         assert labels(board, "code") == ["1 3 4", "1 2 3", "5 5 5", "3 2 1"]
     lab.photograph(projector, "projector-end")
+
+
+def test_a_large_match_against_the_computer_stops_polling_when_cleared(lab):
+    start = "from mastermind import *\nfrom mastermind.match import Server\nserver = Server(secret='50235012')\n"
+    page = lab.open("large", start + "board = MatchBoard(server.address, 'Me')\nboard")
+    (board,) = boards(page, 1)
+    for label in ("Digits", "Colours"):
+        board.get_by_label(label).fill("8")
+    press(board, "Create a game")
+    press(board, "Add a computer player")
+    for number, guess in enumerate(["01234567", "50235021", "50235012"], 1):
+        expect(board).to_contain_text(f"Round {number}")
+        lab.photograph(board, "match-large")
+        type_keys(board, guess + "\n")
+    expect(board).to_contain_text("Me wins in round 3")
+    press(board, "Back to the lobby")
+    page.evaluate("jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
+    ask = f"{KERNEL}.requestExecute({{code: 'assert board._out_of_sight'}}).done.then(reply => reply.content.status)"
+    eventually(lambda: page.evaluate(ask) == "ok")

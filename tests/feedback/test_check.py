@@ -105,6 +105,11 @@ def test_an_endless_loop_is_reported_with_its_pair(loop):
     assert "never finishes" in text
 
 
+def test_an_endless_loop_is_blamed_on_the_function_that_has_it():
+    source = "def busy():\n    return [n for n in range(50)]\ndef solve(secret):\n    while True:\n        busy()\n"
+    assert ", in solve" in str(checked(source, "solve"))
+
+
 def test_stop_names_the_pair():
     stop = "    if target + guess == '864279': raise KeyboardInterrupt\n    colours = []"
     assert "secret 864 and guess 279" in str(checked(RIGHT_SCORER.replace("    colours = []", stop)))
@@ -205,6 +210,8 @@ ASK_AGAIN = f"{ASK}\n        while len(guess) != 3 or not guess.isdigit():\n    
     ("old", "new", "said"),
     [
         ("", "", "Passed"),
+        ("guess != secret", "sorted(guess) != sorted(secret)", "a wrong guess wins"),
+        ('"You win!"', '"You win in " + attempts', "breaks on the winning guess"),
         ("while len", "if len", "A bad guess ends your game"),
         ("secret = make_secret()", "make_secret()", "breaks when it is not given a secret"),
         ("secret = make_secret()", "secret = '123'", "never picks a random secret"),

@@ -131,12 +131,15 @@ def test_two_hand_ins_from_one_student_are_both_flagged(tmp_path, out):
     ("files", "students"),
     [
         (["A/project.ipynb", "B/work/final.ipynb"], ["A", "B"]),
+        (["a_2026_12_18.py", "b_12_05_game.py"], ["a_2026_12_18", "b_12_05_game"]),
+        (["A/project.ipynb", "A/Untitled.ipynb", "B/project.ipynb"], ["A", "B"]),
         (["10B/Ay.ipynb", "10B/Bee.py"], ["Ay", "Bee"]),
         (["A/project.ipynb", "A/01_return_values.ipynb", "A/shot.png", "B/project.ipynb"], ["A", "B"]),
     ],
 )
 def test_students_are_named_from_their_folder_or_file(tmp_path, files, students):
-    save(tmp_path, {name: b"\x89PNG" if name.endswith(".png") else FULL for name in files})
+    extras = {"A/shot.png": b"\x89PNG", "A/Untitled.ipynb": notebook("")}
+    save(tmp_path, {name: extras.get(name, FULL) for name in files})
     assert [hand_in.owner.name for hand_in in collect([tmp_path])] == students
 
 

@@ -10,14 +10,14 @@ from mastermind.feedback.exercises.attempt import Attempt, Wrong
 from mastermind.feedback.findings import Findings
 from mastermind.feedback.guard import Watch
 from mastermind.feedback.launches import Setup
-from mastermind.feedback.mistakes.game import NO_STOP, PRINTED
+from mastermind.feedback.mistakes.game import PRINTED
 from mastermind.feedback.played import NO_COLOURS, GameReader, read_game, shows_no_colours
 from mastermind.feedback.player import PER_DIGIT, Route, play
 from mastermind.feedback.reading import NOTHING, read_words
 from mastermind.feedback.result import Advice, Result
 from mastermind.feedback.routes import MISS, NEAR, SECRET, Rank, Search
 from mastermind.feedback.scorer import shorten, show
-from mastermind.feedback.whole_game import check_whole_game
+from mastermind.feedback.whole_game import check_ending, check_whole_game
 
 
 def ask_for_guess(attempt: Attempt) -> Result:
@@ -65,6 +65,7 @@ def _check_game(attempt: Attempt, per_digit: bool) -> Result:
     if reader.stuck is not None:
         raise Wrong(diagnosis.never_finishes(reader.stuck, errors.explain(reader.games[reader.stuck].run)))
     _check_a_miss(reader, answers)
+    _check_the_ending(reader)
     findings.judge([(answers, reader.retry)], (answers, reader.retry))
     check_whole_game(reader, findings)
     if attempt.function.__defaults__:  # It can be called with no secret.
@@ -81,11 +82,18 @@ def _check_game(attempt: Attempt, per_digit: bool) -> Result:
 def _check_a_miss(reader: GameReader, answers: Answers) -> None:
     reply = "".join(reader.play(int(SECRET + MISS)).replies)
     story = f"The secret was {SECRET} and I guessed {MISS}. Your game showed: {shorten(reply)}"
-    if shows_no_colours(answers):
+    if shows_no_colours(answers) or not reader.choice.labelled:
         raise Wrong(replace(NO_COLOURS, details=[story]))
     if re.search(r"(?im)^\W*you (win|won)\W*$", reply):
         hints = ["Is that print inside the loop, or after it?"]
         raise Wrong(Advice("Your game announces a win after a wrong guess.", [story], hints=hints))
+
+
+def _check_the_ending(reader: GameReader) -> None:
+    findings = Findings()
+    check_ending(reader, findings)
+    if findings.review:
+        raise Wrong(findings.review[0][1])
 
 
 def _find_route(attempt: Attempt, per_digit: bool) -> Route:
@@ -96,8 +104,8 @@ def _find_route(attempt: Attempt, per_digit: bool) -> Route:
     attempt.refuse_borrowing(play(attempt.program, Route(game, setup), SECRET, [MISS] * 3).run)
     search = Search(attempt.program)
     search.try_all(game, [setup])
-    if search.rank is Rank.SEES_A_WIN:
-        raise Wrong(diagnosis.about(NO_STOP))
+    if search.route and search.rank is Rank.SEES_A_WIN:
+        _check_the_ending(read_game(attempt.program, search.route))
     if search.route is None or search.rank < Rank.STOPS_ON_A_WIN:
         raise Wrong(_why_no_win(attempt, Route(game, setup, style=PER_DIGIT) if per_digit else Route(game, setup)))
     if (search.route.style == PER_DIGIT) != per_digit:

@@ -36,7 +36,8 @@ def solve(attempt: Attempt) -> Result:
                 Advice(f"That took {len(guesses)} guesses. Aim for {_MOST_GUESSES} at most.", [story], hints=hints)
             )
     if mean(map(len, games.values())) < 3:
-        raise Wrong(Advice("That is too quick to be true. Use the secret only to evaluate your guesses."))
+        hints = ["Does your list keep every guess?", "Use the secret only to evaluate your guesses."]
+        raise Wrong(Advice("That is too quick to be true.", hints=hints))
     return Result(f"{attempt.name} found all {len(games)} secrets that I tried.", True)
 
 

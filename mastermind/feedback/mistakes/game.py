@@ -47,6 +47,11 @@ NO_STOP = Mistake(
     "After the right guess, your game asks for another one.",
     ("What makes your loop end?", "Check whether that is really true after a winning guess."),
 )  # fmt: skip
+TOO_SOON = Mistake(
+    "a wrong guess wins", "", 5,
+    "Your game ends on a guess that is not the secret.",
+    ("Try your test for a win on this guess, by hand.", "Only a guess with all three digits in place should win."),
+)  # fmt: skip
 FROM_ZERO = Mistake(
     "attempts counted from 0", "", 5,
     "Your game shows the first guess as attempt 0.",
