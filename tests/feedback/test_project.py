@@ -1,10 +1,29 @@
-"""The self-check. tests/marking/test_class.py takes every made-up program through the same examination."""
-
+import IPython.display  # noqa: F401  A notebook has always loaded it before the check starts.
 import pytest
-from programs import GAME, RIGHT, SCORERS, SHAPES, load
+from programs import FAULTY, GAME, ONE_FOR_EACH_OUTCOME, RIGHT, SCORERS, SHAPES, load
 
 from mastermind import check_project
+from mastermind.feedback import schemes
 from mastermind.feedback.project import examine
+from mastermind.feedback.scorer import Scorer
+
+SWEPT = {}
+
+
+@pytest.mark.parametrize("name", [name for name in FAULTY if name not in ONE_FOR_EACH_OUTCOME])
+def test_a_faulty_program_gets_the_schemes_marks_or_a_review(name, monkeypatch):
+    source, *expected = FAULTY[name]
+    sweep = Scorer.sweep
+
+    def sweep_once(scorer, progress):
+        """Most of these programs share one scorer, and a million calls of it."""
+        key = (*(part.function.__code__ for part in scorer.parts), scorer.prints)
+        return SWEPT.get(key) or SWEPT.setdefault(key, sweep(scorer, progress))
+
+    monkeypatch.setattr(Scorer, "sweep", sweep_once)
+    findings = examine(load(source))
+    marks = [str(schemes.mark(scheme, findings.faults)) if findings.judged else "" for scheme in schemes.SCHEMES]
+    assert ["; ".join(findings.mistakes), *marks, "review" if findings.review else "marked"] == expected, findings
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from helpers import MASTERMIND, code, marks, nbval, notebook, project, run, save, text
-from programs import GAME, PROJECTS, RIGHT, RIGHT_SCORER, SCORERS, SHAPES
+from programs import FAULTY, GAME, ONE_FOR_EACH_OUTCOME, RIGHT, RIGHT_SCORER, SCORERS, SHAPES
 
 from mastermind import course
 
@@ -50,8 +50,7 @@ OTHERS = {  # The file, its mark and status, and part of the reason.
 }
 PROGRAMS = {  # The source, the mistakes, the marks under steps and bands, and the status.
     **{name: (source, "", "100", "100", "marked") for name, source in SHAPES.items()},
-    **{name: (source + GAME, *expected, "marked") for name, (source, *expected) in SCORERS.items()},
-    **PROJECTS,
+    **{name: FAULTY[name] for name in ONE_FOR_EACH_OUTCOME},
 }
 
 

@@ -36,3 +36,8 @@ PROJECTS = {
     name: (source.replace("<scorer>\n", RIGHT_SCORER).replace("<game>\n", GAME), *expected)
     for name, (source, *expected) in read("wrong_projects.txt").items()
 }
+
+# The source, the mistakes, the marks under steps and bands, and the status.
+FAULTY = {name: (source + GAME, *expected, "marked") for name, (source, *expected) in SCORERS.items()} | PROJECTS
+# To keep the tests quick, one program for each outcome goes through nbval, and the others are examined directly.
+ONE_FOR_EACH_OUTCOME = {tuple(expected): name for name, (_, *expected) in reversed(FAULTY.items())}.values()
