@@ -57,8 +57,16 @@ class GameReader:
         answer = self.choice.read(played.replies[0])
         if pair % 1001 == 0:
             return _winning(played, answer, self.usual_win)
-        # No colours is an answer, unless the game would not take this guess even when it is the secret.
-        return FAILED if answer == NOTHING and self.reading(pair % 1000 * 1001) == FAILED else answer
+        return FAILED if answer == NOTHING and self._refuses(pair % 1000) else answer
+
+    def _refuses(self, guess: int) -> bool:
+        """No colours is an answer, unless this guess cannot win, or gets none even when it is nearly right."""
+
+        def silent_when_close(guess: int) -> bool:
+            secret = guess // 10 * 10 + (guess + 1) % 10
+            return self.choice.read("".join(self.play(secret * 1000 + guess).replies)) == NOTHING
+
+        return self.reading(guess * 1001) == FAILED or (silent_when_close(guess) and not silent_when_close(586))
 
     def misnamed_colour(self) -> tuple[str, str] | None:
         replies = {pair: self.play(pair).replies for pair in pairs.few() if not pairs.kinds()[pair] & ~pairs.COUNTS}

@@ -10,7 +10,7 @@ from mastermind.feedback.answers import Answers
 from mastermind.feedback.findings import Findings, Source
 from mastermind.feedback.guard import Run, ignore, replaced
 from mastermind.feedback.played import NO_COLOURS, GameReader, read_game, shows_no_colours
-from mastermind.feedback.player import Route, play
+from mastermind.feedback.player import Route, as_code, play
 from mastermind.feedback.program import Program, required_parameters, value_is_used
 from mastermind.feedback.reading import FAILED, read_words
 from mastermind.feedback.result import Advice
@@ -135,7 +135,8 @@ class _Examination:
         elif route:
             details = ["I gave your game a secret and then guessed it, but I did not win.", *details]
         advice = Advice("I could not play your game to a win with a fixed secret.", details)
-        findings.doubt("No game function could be played to a win with a fixed secret.", advice)
+        cause = f" {details[0]}" if search.trouble and not route else ""
+        findings.doubt(f"No game function could be played to a win with a fixed secret.{cause}", advice)
         self._judge_the_scorer_alone(route)
 
     def _judge_the_scorer_alone(self, route: Route | None) -> None:
@@ -187,6 +188,7 @@ class _Examination:
         program.reset()
         # A secret handed in from outside the game is made by a function that the game itself never calls.
         handed_in = required_parameters(route.game) or getattr(route.launch, "variables", None)
+        handed_in = handed_in or any(map(as_code, route.game.__defaults__ or ()))
         written = program.written(roots + (randomness.makers(program)[:1] if handed_in else []))
         calls = play(program, route, SECRET, [MISS, "568", SECRET], record=True).run.calls
         helpers = [call for call in calls if call.code in written and call.code is not route.game.__code__]

@@ -15,7 +15,8 @@ from mastermind.feedback.reading import coloured_lines, read_words
 
 SECRET, MISS, NEAR = "586", "947", "579"  # No digit below 4, so none can be taken for a count.
 MOST_GAMES, MOST_MENUS, MOST_STUCK = 12, 4, 4
-MOST_TRIES = 2_500  # For each function that could be the game.
+MOST_UNWINNABLE = 60  # Routes that show colours but no win are only a fallback, so few are worth reading.
+MOST_TRIES = 6_000  # For each function that could be the game.
 _MENU_ANSWERS = ("1", "y", "n", "", "10", "2", "yes", "no", "3")
 
 
@@ -35,6 +36,7 @@ class Search:
     _agreement: float = -1
     _tries: int = 0
     _stuck: int = 0
+    _unwinnable: int = 0
 
     def games(self) -> list[FunctionType]:
         """The suggested name first, then the newest."""
@@ -70,7 +72,10 @@ class Search:
             played = self._play(route, SECRET, [])
             typed = {answer.format(*SECRET) for answer in route.preamble}
             state = [(name, repr(value)[:50]) for name, value in played.variables.items() if _is_state(value, typed)]
-            place = (played.unanswered, frozenset(typed & {SECRET, "y", "yes", "10"}), *state)
+            # A question that greets the player by name is the same question, whichever name we typed.
+            words = [word for word in re.findall(r"\w+", "".join(played.prompts[:1])) if word.lower() not in typed]
+            question = played.unanswered and (*played.unanswered[:2], *words)
+            place = (question, frozenset(typed & {SECRET, "y", "yes", "10"}), *state)
             if played.unanswered is None or played.unanswered in asked or place in seen:
                 continue
             seen.add(place)
@@ -97,7 +102,9 @@ class Search:
             return
         route = replace(route, questions=frozenset(lost.questions))
         rank = self._rank(route, lost)
-        if rank >= max(self.rank, Rank.SHOWS_COLOURS):
+        self._unwinnable += rank is Rank.SHOWS_COLOURS
+        worth_reading = rank > Rank.SHOWS_COLOURS or self._unwinnable <= MOST_UNWINNABLE
+        if worth_reading and rank >= max(self.rank, Rank.SHOWS_COLOURS):
             reader = read_game(self.program, route)
             agreement = reader.agreement
             self._tries += len(reader.games) // 4
@@ -114,12 +121,18 @@ class Search:
         if len(lost.replies) < 2 or lost.crashed:
             return Rank(shows_colours)
         wins = [self._play(route, SECRET, [MISS, SECRET]), self._play(route, "658", ["658"])]
-        if [len(won.replies) for won in wins] == [2, 1]:
+        if [len(won.replies) for won in wins] == [2, 1] and (
+            wins[0].unanswered == wins[1].unanswered or _both_celebrate(wins)
+        ):
             if lost.goes_on and not any(won.goes_on or won.crashed for won in wins):
                 return Rank.STOPS_ON_A_WIN
             if all(_celebration(won.replies[-1]) > _celebration(lost.replies[1]) for won in wins):
                 return Rank.SEES_A_WIN
         return Rank(shows_colours)
+
+
+def _both_celebrate(wins: list[Played]) -> bool:
+    return all(_celebration(won.replies[-1]) for won in wins)
 
 
 def _celebration(reply: str) -> int:

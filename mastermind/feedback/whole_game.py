@@ -24,7 +24,10 @@ def check_whole_game(reader: GameReader, findings: Findings) -> None:
     played = play(reader.program, reader.route, SECRET, [*_GAMES[SECRET], SECRET])
     if len(played.replies) >= 3:
         _check_table(played, findings)
-    if reader.reading(int(SECRET * 2)).form == "win" and "greens" not in findings.faults:
+    in_other_words = reader.reading(int(SECRET * 2)).form == "win"
+    if in_other_words and "greens" in findings.faults:  # The fault may be the scorer's, and not the wording's.
+        findings.unchecked.append("win_wording")
+    elif in_other_words:
         advice = Advice("The winning guess should be evaluated like any other: green, green, green.")
         advice.hints = ["Does your game show the evaluation before it stops, or stop first?"]
         findings.fault("win_wording", advice)

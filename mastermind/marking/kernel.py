@@ -44,8 +44,7 @@ class Marker:
     def examine(self) -> None:
         findings = self._findings = self._examine_in_time()
         if findings.review or findings.faults:
-            for problem in self._loader.problems[:3]:
-                findings.doubt(problem, Advice(problem))
+            findings.review[:0] = [(problem, Advice(problem)) for problem in self._loader.problems[:3]]
         if self._meddling:
             reason = f"The code reaches into the marker's workings ({self._meddling}), so its result cannot be trusted."
             findings.doubt(reason, Advice("Leave the marker's own workings alone."))

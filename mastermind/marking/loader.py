@@ -42,7 +42,9 @@ class Loader:
                 statements = [(s, compile(ast.Module([s], []), name, "exec")) for s in _parse(source).body]
             except (SyntaxError, ValueError, RecursionError, MemoryError) as problem:
                 if DEFINITION.search(source) or "def " in source:
-                    self.problems.append(f"Code cell {self._cells} does not parse: {problem}.")
+                    self.problems.append(
+                        f"Code cell {self._cells} does not parse: {problem}.".replace("<unknown>, ", "")
+                    )
                 return
             random.seed(self._cells)
             for statement, code in statements:
@@ -63,6 +65,9 @@ class Loader:
             for name in self._variables().keys() - before.keys() if not harmless else ():
                 del names[name]
             names.update(before)
+        new = names.get(old.__name__) if isinstance(old, FunctionType) and old in self.overwritten else None
+        if isinstance(new, FunctionType) and is_stub(new.__code__):
+            self.problems.append(f"Code cell {self._cells} replaces {new.__name__} with an empty version.")
         if isinstance(run.error, ImportError):
             self.problems.append(f"An import fails on this computer: {run.error}.")
 

@@ -20,7 +20,7 @@ REMEMBERS = Mistake(
 LOST_ZERO = Mistake(
     "leading zero lost", "", 6,
     "Your code goes wrong when a number starts with 0. As a whole number, 042 is only 42.",
-    ('What is int("042"), and how many digits has it?', "Keep the secret and the guess as text all the way through."),
+    ('What is int("042"), and how many digits has it?', "Keep both as text, and accept 000 to 099 like any others."),
 )  # fmt: skip
 NEVER_ZERO = Mistake(
     "secret never starts with 0", "", 1,
