@@ -8,6 +8,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 
 import psutil
 from benchmarks.checks import bare_loop, seconds
@@ -51,7 +52,8 @@ def measure(*command, **options):
             peak = max(peak, sum(one.memory_full_info().pss for one in [process, *process.children(recursive=True)]))
 
 
-def main(nbgrader, folder):
+def one_round(nbgrader, folder):
+    """nbgrader's time, the kit's, the kit's again with nothing changed, and the students' calls over all cores."""
     make_class(folder / "submitted", 30)
     save(folder, {"source/mm/project.ipynb": hand_in("### BEGIN SOLUTION\npass\n### END SOLUTION")})
     options = {"cwd": folder, "env": {**os.environ, "PATH": f"{nbgrader.parent}{os.pathsep}{os.environ['PATH']}"}}
@@ -60,8 +62,15 @@ def main(nbgrader, folder):
     graded = [json.loads(path.read_bytes()) for path in folder.glob("autograded/*/mm/*.ipynb")]
     assert len(graded) == 30 and all(one["cells"][1]["execution_count"] for one in graded)
     ours, again = (measure(*MASTERMIND, "mark", folder / "submitted", "--out", folder / "30")[0] for _ in range(2))
-    print(f"30 notebooks: {ours:.1f} s, {ours / theirs:.2f} of nbgrader's {theirs:.1f} s for the ten examples")
     calls = 5 * sum(seconds(bare_loop, load(source)["evaluate_guess"]) for source in SCORERS_IN_TURN) / os.cpu_count()
+    print(f"round: {ours:.1f} s against {theirs:.1f} s, a ratio of {ours / theirs:.2f}", flush=True)
+    return theirs, ours, again, calls
+
+
+def main(nbgrader, folder):
+    rounds = [one_round(nbgrader, folder / f"round {number}") for number in range(3)]  # Shared machines vary.
+    theirs, ours, again, calls = map(median, zip(*rounds, strict=True))
+    print(f"30 notebooks: {ours:.1f} s, {ours / theirs:.2f} of nbgrader's {theirs:.1f} s for the ten examples")
     print(f"the students' calls alone, shared over the cores: {calls:.1f} s, {calls / theirs:.2f} of nbgrader's time")
     print(f"unchanged re-run: {again:.2f} s, {again / ours:.3f} of the first", flush=True)
     large, memory = measure(*MASTERMIND, "mark", make_class(folder / "large", 300), "--out", folder / "300")
