@@ -16,6 +16,7 @@ class Answers:
 
     def __init__(self, tried: Sequence[int], ids: bytes, readings: Sequence[Reading]) -> None:
         self.tried, self.ids, self.readings = tried, ids, readings
+        self._found: dict[Test, list[int]] = {}  # Several faults ask for the same pairs.
 
     @classmethod
     def of(cls, answers: dict[int, Reading]) -> "Answers":
@@ -58,8 +59,9 @@ class Answers:
         return bool(self._matching(test))
 
     def where(self, test: Test) -> list[int]:
-        matching = self._matching(test)
-        return list(compress(self.tried, map(matching.__contains__, self._cases))) if matching else []
+        if test not in self._found and (matching := self._matching(test)):
+            self._found[test] = list(compress(self.tried, map(matching.__contains__, self._cases)))
+        return self._found.get(test, [])
 
     def simplest(self, test: Test) -> int:
         kinds = pairs.kinds()

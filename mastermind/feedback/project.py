@@ -60,7 +60,7 @@ class _Examination:
             self._with_a_game(search.route, search.rank)
         else:
             self._without_a_game(search)
-        if self.findings.faults.keys() & {*faults.COUNTING, *FORMAT, "zeros"}:
+        if overwritten and self.findings.faults.keys() & {*faults.COUNTING, *FORMAT, "zeros"}:
             self._compare_with_earlier(overwritten)
         if "functions" in self.findings.faults and not self.findings.faults.keys() & {"greens", "yellows"}:
             self.findings.doubt(

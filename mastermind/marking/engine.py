@@ -8,6 +8,7 @@ import os
 import sys
 import time
 from collections.abc import Generator
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
@@ -17,6 +18,7 @@ from typing import Any
 for _unwanted in ("rfc3987_syntax", "debugpy"):
     sys.modules.setdefault(_unwanted, None)  # type: ignore[arg-type]
 
+import jupyter_client.session  # noqa: E402
 import nbformat.validator  # noqa: E402
 import nbval.kernel  # noqa: E402
 import nbval.plugin  # noqa: E402
@@ -33,13 +35,22 @@ from mastermind.marking.kernel import FINDINGS  # noqa: E402
 NOTEBOOK, SCRATCH, VERDICTS, STARTED = "marking.ipynb", "scratch", "verdicts.json", "started"
 _CONNECTION, _READY = "connection.json", "ready"
 _PATIENCE = 3600  # The worker keeps the time limits, by processor time. nbval's own clocks must never run out first.
+_IMPORTED_LATE = """
+    difflib pdb unittest ipykernel.debugger tornado.platform.asyncio tornado.queues IPython.core.completerlib
+    IPython.core.debugger IPython.core.logger IPython.core.oinspect IPython.extensions.storemagic
+"""
+_UNUSED_PLUGINS = """
+    cacheprovider doctest faulthandler junitxml logging monkeypatch pastebin recwarn setuponly setupplan subtests
+    threadexception tmpdir unittest unraisableexception warnings
+"""
 
 
 def warm_up() -> None:
     """Do once, before forking, what each kernel and each nbval would otherwise do for itself."""
     nbformat.validator.get_validator(4, 5)  # type: ignore[no-untyped-call]
-    for module in ("ipykernel.debugger", "pdb", "difflib", "unittest", "xml.etree.ElementTree", "tornado.queues"):
-        import_module(module)
+    for module in _IMPORTED_LATE.split():
+        with suppress(ImportError):  # They differ between versions, and only the speed depends on them.
+            import_module(module)
 
 
 def prepare(job: Path) -> None:
@@ -86,11 +97,13 @@ def run_nbval(job: Path) -> None:
 
     nbval.kernel.start_new_kernel = connect
     nbval.kernel.pformat = ignore  # It lays out every message for a log that is switched off.
+    # Parsing the dates in messages is slow, and nbval reads none of them.
+    jupyter_client.session.extract_dates = lambda header: header  # type: ignore[attr-defined, assignment]
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     (job / "pytest.ini").write_text("[pytest]\n", encoding="ascii")
     options = ["--nbval", f"--nbval-cell-timeout={_PATIENCE}", "--noconftest", "--assert=plain", "--capture=no"]
-    options.append("--tb=no")
-    pytest.main([*options, "-p", "no:cacheprovider", str(job / NOTEBOOK)], plugins=[nbval.plugin, _Recorder(job)])
+    options += ["--tb=no", *(f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS.split())]
+    pytest.main([*options, str(job / NOTEBOOK)], plugins=[nbval.plugin, _Recorder(job)])
 
 
 class _Recorder:
