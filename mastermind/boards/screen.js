@@ -1,3 +1,6 @@
+const NO_ANSWER = "Python has not answered. If a cell is running or waiting for you to type, finish it or press ■. "
+  + "Otherwise, run this board's cell again.";
+
 // The digits being typed are kept here, in the browser, so a slow kernel never loses one.
 function render({ model, el }) {
   el.innerHTML = `
@@ -7,6 +10,7 @@ function render({ model, el }) {
         <div class="mm-entry"><div class="mm-prompt"></div><div class="mm-slots"></div><div class="mm-keys"></div></div>
         <div class="mm-main"><div class="mm-body"></div><div class="mm-message"></div></div>
       </div>
+      <p class="mm-note mm-bad mm-silence" role="alert"></p>
       <footer></footer>
       <div class="mm-speech" role="status" aria-live="polite"></div>
     </div>`;
@@ -15,6 +19,18 @@ function render({ model, el }) {
   const picture = () => model.get("_picture");
   const drawn = new Map();
   let typed = "";
+  let waiting = null;
+
+  function send(action, values) {
+    waiting ??= setTimeout(() => (find(".mm-silence").textContent = NO_ANSWER), 3000);
+    model.send({ action, values });
+  }
+
+  function heard() {
+    clearTimeout(waiting);
+    waiting = null;
+    find(".mm-silence").textContent = "";
+  }
 
   // Redraw one part, keeping the focus and whatever is half typed in its boxes.
   function fill(selector, html) {
@@ -33,6 +49,7 @@ function render({ model, el }) {
       next.setSelectionRange?.(focused.selectionStart, focused.selectionEnd);
     }
     if (picture().keypad) part.scrollTop = part.scrollHeight; // Keep the newest guess in sight.
+    else if (part.firstElementChild?.matches(".mm-note")) part.scrollTop = 0; // Or the result, when it comes first.
   }
 
   function drawKeypad() {
@@ -80,7 +97,7 @@ function render({ model, el }) {
     } else if (key === "Enter") {
       const whole = typed.length === pad.slots;
       // Where each digit has its own question, Enter after a digit only moves on.
-      if (whole || pad.prompts.length === 1) model.send({ action: "digits", values: { typed } });
+      if (whole || pad.prompts.length === 1) send("digits", { typed });
       if (whole) typed = "";
     } else {
       return key === " " || key === ",";
@@ -94,7 +111,7 @@ function render({ model, el }) {
     if (button.dataset.ask && !window.confirm(button.dataset.ask)) return;
     const values = button.form ? Object.fromEntries(new FormData(button.form)) : {};
     if ("value" in button.dataset) values.value = button.dataset.value;
-    model.send({ action: button.dataset.action, values });
+    send(button.dataset.action, values);
     typed = "";
     drawKeypad();
     if (picture().keypad) board.focus({ preventScroll: true }); // The next Enter is a guess, not this button again.
@@ -122,9 +139,26 @@ function render({ model, el }) {
     if (shortcut || press(event.key)) event.preventDefault();
   });
 
+  // Running a cell leaves the focus on it or the next, where a digit would turn that cell into a heading.
+  function catchDigit(event) {
+    const cell = el.closest(".jp-Cell");
+    const nearby = cell && [cell, cell.nextElementSibling].includes(event.target);
+    if (!nearby || event.ctrlKey || event.metaKey || event.altKey || !/^[0-9]$/.test(event.key)) return;
+    if (!press(event.key)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    board.focus();
+  }
+
+  window.addEventListener("keydown", catchDigit, true);
   model.on("change:_picture", draw);
+  model.on("msg:custom", heard);
   draw();
-  return () => model.off("change:_picture", draw);
+  return () => {
+    window.removeEventListener("keydown", catchDigit, true);
+    model.off("change:_picture", draw);
+    model.off("msg:custom", heard);
+  };
 }
 
 export default { render };

@@ -34,7 +34,11 @@ class Screen(anywidget.AnyWidget):  # type: ignore[misc, unused-ignore]
     def __init__(self) -> None:
         super().__init__()
         self._message = ("", "plain")
-        self.on_msg(lambda _widget, content, _buffers: self._receive(content))
+        self.on_msg(self._acknowledge)
+
+    def _acknowledge(self, _widget: object, content: dict[str, Any], _buffers: object) -> None:
+        self.send("heard")  # A board that gets no reply tells the student why.
+        self._receive(content)
 
     def _receive(self, content: dict[str, Any]) -> None:
         self._say("")

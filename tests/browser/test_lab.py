@@ -1,6 +1,6 @@
 import re
 
-from helpers import KERNEL, eventually, free_port
+from helpers import KERNEL, eventually, free_port, text
 from playwright.sync_api import expect
 from programs import SCORERS
 
@@ -71,6 +71,22 @@ def test_both_boards_are_won_by_mouse_and_by_keyboard(lab):
     expect(board).to_have_css("background-color", "rgb(17, 17, 17)")
     page.evaluate("jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Light'})")
     expect(board).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+def test_a_board_takes_a_guess_without_a_click_and_says_when_python_is_gone(lab):
+    page = lab.open("unclicked", "from mastermind import Board\nBoard('007')", text("Read on"))
+    (board,) = boards(page, 1)
+    page.locator(".jp-MarkdownCell").focus()  # Where Shift + Enter leaves it.
+    page.keyboard.type("123\n456\n")
+    expect(board).to_contain_text("2 attempts")
+    assert labels(board, "code") == ["1 2 3", "4 5 6"]
+    expect(page.locator(".jp-MarkdownCell p")).to_have_text("Read on")
+    page.wait_for_timeout(3500)  # Long enough for a false alarm to show.
+    assert not board.get_by_role("alert").is_visible()
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel().then(() => null)")
+    type_keys(board, "134\n")
+    expect(board.get_by_role("alert")).to_contain_text("Python has not answered")
+    lab.photograph(board, "no-answer")
 
 
 def test_a_board_on_the_students_scorer_the_explainer_and_the_quiz(lab):
@@ -173,11 +189,13 @@ def test_a_large_match_against_the_computer_stops_polling_when_cleared(lab):
         board.get_by_label(label).fill("8")
     press(board, "Create a game")
     press(board, "Add a computer player")
+    page.add_style_tag(content=".mm-body { max-height: 3em !important; }")  # As full as after a long game.
     for number, guess in enumerate(["01234567", "50235021", "50235012"], 1):
         expect(board).to_contain_text(f"Round {number}")
         lab.photograph(board, "match-large")
         type_keys(board, guess + "\n")
     expect(board).to_contain_text("Me wins in round 3")
+    assert board.locator(".mm-body").evaluate("body => body.scrollTop") == 0
     press(board, "Back to the lobby")
     page.evaluate("jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
     ask = f"{KERNEL}.requestExecute({{code: 'assert board._out_of_sight'}}).done.then(reply => reply.content.status)"
