@@ -20,6 +20,7 @@ class Findings:
     method: str = ""  # What was tried, in a sentence.
     worked: list[str] = field(default_factory=list)  # Its counts on the worked examples, as words.
     unchecked: list[str] = field(default_factory=list)  # Faults that it could have, unseen.
+    remarks: list[Advice] = field(default_factory=list)  # Worth fixing, but no part of any scheme.
 
     def fault(self, name: str, advice: Advice) -> None:
         self.faults.setdefault(name, advice)
@@ -52,7 +53,7 @@ class Findings:
         """A game that cannot be played comes after wrong colours, since most students write the scorer first."""
         basics = [advice for name, advice in self.faults.items() if name in ("greens", "yellows")]
         distinct: dict[str, Advice] = {}
-        for advice in [*basics, *(advice for _, advice in self.review), *self.faults.values()]:
+        for advice in [*basics, *(advice for _, advice in self.review), *self.faults.values(), *self.remarks]:
             distinct.setdefault(advice.mistake or advice.headline, advice)
         return list(distinct.values())
 
@@ -62,4 +63,5 @@ class Findings:
             return Advice(**{**fields, "example": fields["example"] and Example(**fields["example"])})
 
         found = {name: advice(fields) for name, fields in data["faults"].items()}
-        return cls(**{**data, "faults": found, "review": [(why, advice(fields)) for why, fields in data["review"]]})
+        review = [(why, advice(fields)) for why, fields in data["review"]]
+        return cls(**{**data, "faults": found, "review": review, "remarks": list(map(advice, data["remarks"]))})

@@ -24,6 +24,10 @@ class Setup:
     variables: dict[str, Form] = field(default_factory=dict)
     constant: tuple[FunctionType, int, Form] | None = None  # A secret written into a function, and its place there.
 
+    @property
+    def as_it_stands(self) -> bool:
+        return not (self.variables or self.constant or self.arguments.keys() - required_parameters(self.game))
+
     @contextmanager
     def __call__(self, secret: str) -> Iterator[Callable[[], object]]:
         self.game.__globals__.update({name: form(secret) for name, form in self.variables.items()})

@@ -4,6 +4,7 @@ Right code cannot fail by chance: it would have to miss a one-in-ten event 300 t
 all thirty such events together).
 """
 
+import inspect
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -22,6 +23,7 @@ from mastermind.feedback.routes import MISS, SECRET, Search
 
 DRAWS = 300
 _NO_SECRET = "Run your game with no secret. Which line should pick one, and where is it stored?"
+_DEBUG_LEFT_ON = "Your game can pick a random secret, but a debug switch or a test secret stops it. Turn that off."
 _JOINED = 'What is 4 + 0 + 7? What is "4" + "0" + "7"?'
 Draw = Callable[[int], str]  # Given a seed, picks a secret.
 Peek = Callable[[Variables], str]
@@ -104,6 +106,8 @@ def check_random_secret(reader: GameReader, findings: Findings) -> None:
             if not secret_changes(program, route, reader.choice.read, findings):
                 _compare_with_fixed(reader, route, peek, findings)
             _report(judge_secrets(draw), findings)
+            if isinstance(route.launch, launches.Setup) and not route.launch.as_it_stands:
+                findings.remarks.append(Advice(_DEBUG_LEFT_ON, hints=[_NO_SECRET]))
             return
     if crash := _crash_without_a_secret(reader):
         advice = Advice("Your game breaks when it is not given a secret.", errors.explain(crash), hints=[_NO_SECRET])
@@ -165,6 +169,9 @@ def _random_games(reader: GameReader) -> Iterator[tuple[Route, Peek]]:
         for name, value in launches.variables(program, game).items():
             if len(as_code(value)) == 3:  # A debug secret that was left switched on.
                 setups.append(replace(setups[0], variables={name: launches.always(None)}))
+        for name, parameter in inspect.signature(game).parameters.items():
+            for empty in (None, "") if len(as_code(parameter.default)) == 3 else ():  # Or one left as a default.
+                setups.append(replace(setups[0], arguments={**setups[0].arguments, name: launches.always(empty)}))
         for setup in setups:
             for opened in search.through_menus(Route(game, setup), type_secret=False):
                 route = replace(fixed, launch=setup, preamble=opened.preamble)

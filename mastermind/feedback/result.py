@@ -80,9 +80,9 @@ class Result:
 
     def _repr_html_(self) -> str:
         html = drawing.note(f"{self._label}. {self._summary}", self._tone)
-        if self._scheme:
-            html += scheme_table(self._scheme) + ('<p class="mm-soft">Next to fix:</p>' if self._advice else "")
-        return f'<div class="mm">{html}{self._advice.html() if self._advice else ""}</div>'
+        if self._advice:
+            html += ('<p class="mm-soft">Next to fix:</p>' if self._scheme else "") + self._advice.html()
+        return f'<div class="mm">{html}{scheme_table(self._scheme) if self._scheme else ""}</div>'
 
 
 def scheme_table(lines: list[tuple[str, str, str]]) -> str:

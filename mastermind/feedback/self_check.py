@@ -32,6 +32,8 @@ def _estimate(findings: Findings, scheme: str) -> Result:
     mark = schemes.mark(scheme, findings.faults)
     if not findings.judged:
         summary = "There is no estimate of your mark yet."
+    elif findings.review and mark == 100:  # A student who reads "100" reads no further.
+        summary = "There is no estimate of your mark until you fix the problem below."
     elif findings.review:
         summary = f"Estimated mark: {mark} out of 100, but your teacher would have to look at it."
     else:

@@ -48,6 +48,26 @@ def test_it_shows_the_scheme_the_estimate_and_the_next_thing_to_fix(self_check, 
         assert part in str(result)
 
 
+def test_a_game_that_crashes_is_not_estimated_at_100(self_check):
+    result = self_check(RIGHT.replace('input("Your guess: ")', 'forgotten(input("Your guess: "))'))
+    assert "out of 100" not in str(result)
+    assert 0 < result._repr_html_().index("NameError") < result._repr_html_().index("What counts")
+
+
+@pytest.mark.parametrize(
+    ("source", "left_on"),
+    [
+        (SHAPES["debug secret in a module variable"], False),
+        (SHAPES["debug secret in a module variable"].replace("DEBUG = False", "DEBUG = True"), True),
+        (RIGHT.replace("secret=None", 'secret="123"'), True),
+    ],
+    ids=["off", "switch", "default"],
+)
+def test_a_debug_secret_left_on_earns_a_comment_and_costs_nothing(self_check, source, left_on):
+    result = self_check(source, "bands")
+    assert result.passed and ("Turn that off" in str(result)) == left_on
+
+
 def test_an_empty_project_is_not_attempted(self_check):
     assert str(self_check("def play(secret=None):\n    pass\n")).startswith("Not attempted")
 
