@@ -43,16 +43,18 @@ def mark(
     _check_folder(folder, gradebook)
     book = read_gradebook(Path(gradebook), assignment) if gradebook else None
     hand_ins = collect([Path(path) for path in paths])
-    overrides.match(overrides.read_overrides(folder / outputs.OVERRIDES), hand_ins)  # Refuse a bad one before the wait.
+    full_names = {hand_in.file: book.name_of(hand_in) if book else "" for hand_in in hand_ins}
+    # A bad override is refused before the wait.
+    overrides.match(overrides.read_overrides(folder / outputs.OVERRIDES), hand_ins, full_names)
     if why := sandbox.missing():
         print(f"No protection: hand-ins can reach your files and the network ({why}).")
     findings = _findings(hand_ins, folder / outputs.CACHE, scheme, jobs or min((os.cpu_count() or 1) + 1, 5))
 
-    own_marks, notes = overrides.match(overrides.read_overrides(folder / outputs.OVERRIDES), hand_ins)
+    own_marks, notes = overrides.match(overrides.read_overrides(folder / outputs.OVERRIDES), hand_ins, full_names)
     notes += [f"{path.name} is not read. Save it as {outputs.OVERRIDES}." for path in folder.glob("overrides.[xo]*")]
     marks = mark_class(hand_ins, findings, own_marks, scheme)
     for one in marks:
-        one.full_name = book.name_of(one) if book else ""
+        one.full_name = full_names[one.hand_in.file]
     _write_for_each_student(marks, folder, scheme)
     left_out = _write_gradebook(book, marks, folder, scheme) if book else []
     if not book and (folder / outputs.GRADEBOOK).exists():

@@ -9,6 +9,7 @@ from html import escape
 from pathlib import Path
 
 from mastermind.marking import sheets
+from mastermind.marking.handins import HandIn
 from mastermind.marking.marks import Mark
 from mastermind.marking.sheets import Sheet, read_number
 from mastermind.marking.text import tidy
@@ -33,7 +34,7 @@ class Gradebook:
         by_row: dict[int, list[Mark]] = defaultdict(list)
         notes = [] if self.maximum else ["The gradebook gives no maximum, so the marks are out of 100."]
         for mark in marks:
-            if (place := self._place_of(mark)) is None:
+            if (place := self._place_of(mark.hand_in)) is None:
                 notes.append(f"Not found in the gradebook: {mark.hand_in.owner.name} ({mark.hand_in.file}).")
             else:
                 by_row[place].append(mark)
@@ -46,17 +47,17 @@ class Gradebook:
             elif by_row[place]:
                 why = "two different marks" if settled else by_row[place][0].status
                 notes.append(f"Left out of the gradebook ({why}): {name}.")
-            else:
+            elif name != "Student, Test":  # Canvas's own stand-in.
                 notes.append(f"No hand-in matches the gradebook's {name}.")
         return written, notes
 
-    def name_of(self, mark: Mark) -> str:
-        place = self._place_of(mark)
+    def name_of(self, hand_in: HandIn) -> str:
+        place = self._place_of(hand_in)
         return self.students[place][1] if place is not None and self.system == "canvas" else ""
 
-    def _place_of(self, mark: Mark) -> int | None:
+    def _place_of(self, hand_in: HandIn) -> int | None:
         """By id where the download gives one. Otherwise by name, if only one student has it."""
-        owner = mark.hand_in.owner
+        owner = hand_in.owner
         if owner.system == self.system:
             places = [at for at, (number, _, _) in enumerate(self.students) if number == owner.id]
         else:

@@ -1,7 +1,7 @@
 """The teacher's own marks and comments. Once the teacher has written in the file, the kit only ever reads it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,12 +40,15 @@ def read_overrides(path: Path) -> list[Override]:
     return found
 
 
-def match(overrides: Sequence[Override], hand_ins: Sequence[HandIn]) -> tuple[dict[str, Override], list[str]]:
+def match(
+    overrides: Sequence[Override], hand_ins: Sequence[HandIn], full_names: Mapping[str, str]
+) -> tuple[dict[str, Override], list[str]]:
     """Each file's override, and a warning for each one that could not be used."""
     matched: dict[str, Override] = {}
     warnings = []
     for override in overrides:
         by_name = [h for h in hand_ins if _same(override.student, h.owner.name)]
+        by_name = by_name or [h for h in hand_ins if _in_full(override.student, h, full_names[h.file])]
         by_file = [h for h in hand_ins if _same(override.file, h.file)]
         found = [h for h in by_file if h in by_name] or (by_name if len(by_name) == 1 else by_file or by_name)
         who = override.student or override.file
@@ -63,6 +66,13 @@ def match(overrides: Sequence[Override], hand_ins: Sequence[HandIn]) -> tuple[di
             mark = earlier.mark if earlier and override.mark is None else override.mark
             matched[found[0].file] = override._replace(mark=mark, comment="\n".join(comments))
     return matched, warnings
+
+
+def _in_full(written: str, hand_in: HandIn, full_name: str) -> bool:
+    """Canvas runs a name together, surname first, but a teacher writes "Example, A" or "A Example"."""
+    words = re.findall(r"[^\W_]+", written.casefold())
+    joined = ("".join(words[at:] + words[:at]) for at in range(len(words)))
+    return _same(written, tidy(full_name)) or (hand_in.owner.system == "canvas" and hand_in.owner.name in joined)
 
 
 def _same(written: str, real: str) -> bool:

@@ -57,6 +57,24 @@ def test_a_canvas_zip_fills_a_canvas_gradebook(tmp_path, out):
 
 
 @pytest.mark.parametrize(
+    ("written", "with_book"), [("Example, B", False), ("B Example", False), ("Exämple-Longer, B", True)]
+)
+def test_an_override_may_give_a_canvas_students_name_in_full(tmp_path, out, capsys, written, with_book):
+    book = CANVAS_BOOK.replace("Example, B", written) + '"Student, Test",999,,,10B,,,\n'
+    save(tmp_path, {"book.csv": book, "out/overrides.csv": f'student,mark\n"{written}",55\n'})
+    mark(save_zip(tmp_path / "s.zip", CANVAS), out=out, gradebook=tmp_path / "book.csv" if with_book else None)
+    assert [name for name, row in marks(out).items() if row["mark"] == "55"] == ["exampleb"]
+    assert "Student, Test" not in capsys.readouterr().out
+
+
+def test_a_students_page_can_be_read_on_paper(tmp_path, out):
+    mark(save(tmp_path / "in", {"a.ipynb": SIXTY}), out=out)
+    page = (out / marks(out)["a"]["page"]).read_text(encoding="utf-8")
+    assert "<details open>" in page and "<details>" not in page
+    assert "Code cell 1" in page and page.count("<span>def ") == SIXTY.count("def ")
+
+
+@pytest.mark.parametrize(
     ("headings", "maximum", "expected"),
     [
         ("Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments", "12.50", ["12.5", "7.5"]),
