@@ -109,8 +109,9 @@ A_MARK = Mark(HandIn(naming.Owner("a", "canvas", "1"), "a.py", None), "marked", 
 )
 @example("", '"', b"")
 def test_any_overrides_file_is_read_or_refused_in_words(start, rest, noise):
+    full_names = {A_MARK.hand_in.file: "Example, A"}
     try:
-        matched, _ = match(reading(read_overrides, (start + rest).encode() + noise), [A_MARK.hand_in])
+        matched, _ = match(reading(read_overrides, (start + rest).encode() + noise), [A_MARK.hand_in], full_names)
     except ValueError as problem:
         assert refused_in_words(problem)
     else:

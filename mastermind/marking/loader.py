@@ -1,6 +1,7 @@
 """Load a student's definitions, whatever else their cells do."""
 
 import ast
+import codeop
 import copy
 import linecache
 import random
@@ -26,6 +27,7 @@ class Loader:
         self.overwritten: list[FunctionType] = []
         self.problems: list[str] = []  # Each could be why the work seems to have a fault.
         self._cells = 0
+        self._compile: Any = codeop.Compile()  # It remembers `from __future__ import`, as a notebook does.
 
     def _magic(self, name: str, _line: str, body: str) -> None:
         if _WRAPPING_MAGIC.match(f"%%{name}"):  # As an export to .py writes it.
@@ -39,7 +41,7 @@ class Loader:
         linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
         with warnings.catch_warnings(action="ignore"), sealed(self.namespace):
             try:
-                statements = [(s, compile(ast.Module([s], []), name, "exec")) for s in _parse(source).body]
+                statements = [(s, self._compile(ast.Module([s], []), name, "exec")) for s in _parse(source).body]
             except (SyntaxError, ValueError, RecursionError, MemoryError) as problem:
                 if DEFINITION.search(source) or "def " in source:
                     self.problems.append(

@@ -65,6 +65,8 @@ def _mark_one(hand_in: HandIn, findings: Findings | None, scheme: str) -> Mark:
         doubts.insert(0, "Some code sits in a text cell, where it does not run.")
     if not doubts and mark != schemes.mark(scheme, [*findings.faults, *findings.unchecked]):
         doubts.append("The kit could not see how the random secret is picked. Check that it can be any number.")
+    if doubts and (lesson := hand_in.work.lesson):  # Its faults may be the lesson's own bug hunts, so none is named.
+        return Mark(hand_in, REVIEW, None, " ".join([f"This looks like lesson {lesson}, not the project.", *doubts]))
     if doubts:
         return Mark(hand_in, REVIEW, mark, " ".join(doubts), findings)
     unmet = [schemes.FACTS[name].lower() for name in findings.faults if schemes.counts(scheme, name)]

@@ -41,6 +41,12 @@ class Work:
         return "\n".join(line for line in lines if line and line not in _handout_lines())
 
     @property
+    def lesson(self) -> str:
+        """The number of the lesson whose title it has, if any."""
+        title = re.search(r"(?m)^# Lesson (\d):", self.prose)
+        return title[1] if title else ""
+
+    @property
     def untouched(self) -> bool:
         """A name at the top, or a check that was run, is not an attempt."""
         added = self.added_text

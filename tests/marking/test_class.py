@@ -37,6 +37,11 @@ FILE_FORMS = {
 }
 OTHERS = {  # The file, its mark and status, and part of the reason.
     "untouched.ipynb": (HANDOUT, "0", "not attempted", "handout"),
+    "wrong upload.ipynb": ((course.NOTEBOOKS / "02_parameters.ipynb").read_bytes(), "", "review", "like lesson 2"),
+    "annotated.ipynb": (
+        notebook("from __future__ import annotations", RIGHT.replace("secret=None", "secret: Later = None")),
+        *("100", "marked", ""),
+    ),
     "empty.ipynb": ("", "", "unreadable", "empty"),
     "web page.ipynb": ("<!DOCTYPE html><html></html>", "", "unreadable", "web page"),
     "cut short.ipynb": (notebook(RIGHT)[:300], "", "unreadable", "damaged"),
