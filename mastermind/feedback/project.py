@@ -133,7 +133,10 @@ class _Examination:
         if search.trouble and not route:
             details = errors.explain(search.trouble.run)
         elif route:
-            details = ["I gave your game a secret and then guessed it, but I did not win.", *details]
+            details = ["I gave your game a secret and then guessed it, but I did not win."]
+            details.append(
+                '`play("007")` should have the secret 007. Does your game replace the secret that it is given?'
+            )
         advice = Advice("I could not play your game to a win with a fixed secret.", details)
         cause = f" {details[0]}" if search.trouble and not route else ""
         findings.doubt(f"No game function could be played to a win with a fixed secret.{cause}", advice)

@@ -221,6 +221,10 @@ def _compare_with_fixed(reader: GameReader, route: Route, peek: Peek, findings: 
             findings.fault("zeros", diagnosis.about(LOST_ZERO, story))
             continue
         hints = ["Print the random secret and its type(). Is it the same kind of value as a fixed one?"]
+        if played.crashed:
+            advice = Advice("Your game breaks with a random secret.", errors.explain(played.run), hints=hints)
+            findings.doubt(f"The game breaks with a random secret. {advice.details[0]}", advice)
+            return
         advice = Advice("Your game scores a random secret differently from a fixed one.", [story], hints=hints)
         findings.doubt("The game scores a random secret differently from a fixed one.", advice)
         return

@@ -155,6 +155,7 @@ def test_check_itself_explains_how_it_is_called():
     assert "Did you mean is_green?" in str(check(sorted, "isgreen"))
     assert not check(functools.partial(mastermind.is_green), "is_green").passed
     assert check(lambda a, b, at: a[at] == b[at], "is_green").passed
+    assert "The quotes make it text" in str(check(lambda a, b, at: str(a[at] == b[at]), "is_green"))
     assert "the kit's own" in str(check(mastermind.play))
 
 
@@ -214,6 +215,7 @@ ASK_AGAIN = f"{ASK}\n        while len(guess) != 3 or not guess.isdigit():\n    
         ('"You win!"', '"You win in " + attempts', "breaks on the winning guess"),
         ("while len", "if len", "A bad guess ends your game"),
         ("secret = make_secret()", "make_secret()", "breaks when it is not given a secret"),
+        ("secret = make_secret()", "secret = int(make_secret())", "Python stopped with TypeError"),
         ("secret = make_secret()", "secret = '123'", "never picks a random secret"),
         ('    print("You win!")', '        print("You win!")', "announces a win after a wrong guess"),
         ("        print(guess,", "    print(guess,", "cannot find any colours"),

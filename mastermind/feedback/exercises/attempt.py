@@ -81,7 +81,9 @@ class Attempt:
         if repr(actual) != repr(expected):
             advice = Advice(f"{self.written(arguments)} should give {shorten(repr(expected))}.", hints=list(hints))
             advice.details = [f"Your function gave {shorten(show(actual))}."]
-            if type(actual) is not type(expected):
+            if isinstance(actual, str) and actual == repr(expected):
+                advice.details.append("The quotes make it text. Leave them out.")
+            elif type(actual) is not type(expected):
                 advice.details.append(f"Its type is {type(actual).__name__}, and should be {type(expected).__name__}.")
             raise Wrong(advice)
 
