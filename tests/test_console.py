@@ -1,11 +1,8 @@
 import itertools
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from mastermind import play
-from mastermind.game import read_digits
 
 
 @pytest.fixture
@@ -54,18 +51,3 @@ def test_only_debug_shows_the_secret_at_the_start(typed):
 @pytest.mark.parametrize("answers", [[], [KeyboardInterrupt()], itertools.repeat("")])
 def test_the_game_ends_cleanly(typed, answers):
     assert typed(answers)[-1] == "Game stopped. The secret was 123."
-
-
-@given(st.text())
-def test_any_text_is_three_digits_or_explained(text):
-    try:
-        digits = read_digits(text, 3)
-    except ValueError as problem:
-        assert "digit" in str(problem)
-    else:
-        assert len(digits) == 3 and set(digits) <= set("0123456789")
-
-
-@given(st.text("0123456789", min_size=3, max_size=3), st.text(" ,\t\u00a0\u200b\ufeff\uff0c", max_size=3))
-def test_separators_are_ignored(digits, gap):
-    assert read_digits(gap + gap.join(digits) + gap, 3) == digits

@@ -42,12 +42,12 @@ def refused_in_words(problem):
     return type(problem) is ValueError and ".csv" in str(problem)
 
 
-@given(codes, st.lists(st.text(" ,\t\u00a0", max_size=2), min_size=4, max_size=4))
+@given(codes, st.lists(st.text(" ,\t\u00a0\u200b\ufeff\uff0c", max_size=3), min_size=4, max_size=4))
 def test_separators_never_change_a_guess(code, gaps):
     assert read_digits("".join(gap + digit for gap, digit in zip(gaps, [*code, ""], strict=True)), 3) == code
 
 
-@given(st.text(max_size=6) | soup(*"0123456789, "))
+@given(st.text() | st.text(max_size=6) | soup(*"0123456789, "))
 def test_anything_typed_is_three_plain_digits_or_is_explained(typed):
     try:
         guess = read_digits(typed, 3)
