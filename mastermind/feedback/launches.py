@@ -70,6 +70,16 @@ def unfixed(program: Program, game: FunctionType) -> list[Setup]:
     return setups
 
 
+def without_test_secrets(program: Program, plain: Setup) -> Iterator[Setup]:
+    """The game with each secret that was left in a variable or a default taken out."""
+    for name, value in variables(program, plain.game).items():
+        if len(as_code(value)) == 3:
+            yield replace(plain, variables={name: always(None)})
+    for name, parameter in inspect.signature(plain.game).parameters.items():
+        if len(as_code(parameter.default)) == 3:
+            yield from (replace(plain, arguments={**plain.arguments, name: always(empty)}) for empty in (None, ""))
+
+
 def variables(program: Program, game: FunctionType) -> dict[str, object]:
     used = program.names_used(game)
     return {name: program.data.get(name) for name in used if name in program.shared}

@@ -4,7 +4,6 @@ Right code cannot fail by chance: it would have to miss a one-in-ten event 300 t
 all thirty such events together).
 """
 
-import inspect
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -92,7 +91,9 @@ def makers(program: Program) -> list[FunctionType]:
 
 def check_random_secret(reader: GameReader, findings: Findings) -> None:
     program = reader.program
+    tried = []
     for route, peek in _random_games(reader):
+        tried.append((route, peek))
 
         def draw(seed: int, route: Route = route, peek: Peek = peek) -> str:
             return peek(play(program, route, SECRET, [], seed=seed).variables)
@@ -114,7 +115,7 @@ def check_random_secret(reader: GameReader, findings: Findings) -> None:
         findings.doubt(f"The game works only with a fixed secret. Without one: {advice.details[0]}", advice)
         findings.fault("secret_range", advice)
         return
-    always_the_same = _secret_is_written_in(reader)
+    always_the_same = _secret_is_written_in(reader, tried)
     program.reset()
     if always_the_same or not _can_be_random(program):
         findings.fault("secret_range", Advice("Your game never picks a random secret.", hints=[_NO_SECRET]))
@@ -139,10 +140,10 @@ def _crash_without_a_secret(reader: GameReader) -> Run | None:
     return None if shared and (crash.prompts or getattr(crash.run.error, "name", "") in shared) else crash.run
 
 
-def _secret_is_written_in(reader: GameReader) -> bool:
+def _secret_is_written_in(reader: GameReader, games: list[tuple[Route, Peek]]) -> bool:
     program = reader.program
     written = {_padded(value) for f in program.reach(reader.route.game) for value in f.__code__.co_consts if value}
-    used = {peek(play(program, route, SECRET, []).variables) for route, peek in _random_games(reader)} - {""}
+    used = {peek(play(program, route, SECRET, []).variables) for route, peek in games} - {""}
     return bool(used) and used <= written
 
 
@@ -166,12 +167,7 @@ def _random_games(reader: GameReader) -> Iterator[tuple[Route, Peek]]:
     callers = [game for game in search.games() if game is not fixed.game and fixed.game in program.reach(game)]
     for game in (fixed.game, *callers):
         setups = launches.unfixed(program, game)
-        for name, value in launches.variables(program, game).items():
-            if len(as_code(value)) == 3:  # A debug secret that was left switched on.
-                setups.append(replace(setups[0], variables={name: launches.always(None)}))
-        for name, parameter in inspect.signature(game).parameters.items():
-            for empty in (None, "") if len(as_code(parameter.default)) == 3 else ():  # Or one left as a default.
-                setups.append(replace(setups[0], arguments={**setups[0].arguments, name: launches.always(empty)}))
+        setups += launches.without_test_secrets(program, setups[0])
         for setup in setups:
             for opened in search.through_menus(Route(game, setup), type_secret=False):
                 route = replace(fixed, launch=setup, preamble=opened.preamble)

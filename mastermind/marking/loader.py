@@ -15,7 +15,6 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from mastermind.feedback.guard import Watch, ignore, sealed
 from mastermind.feedback.program import is_stub
-from mastermind.marking.work import DEFINITION
 
 _WRAPPING_MAGIC = re.compile(r"\A\s*%%(time|timeit|capture|prun|writefile|file|python3?)\b.*")
 
@@ -43,7 +42,7 @@ class Loader:
             try:
                 statements = [(s, self._compile(ast.Module([s], []), name, "exec")) for s in _parse(source).body]
             except (SyntaxError, ValueError, RecursionError, MemoryError) as problem:
-                if DEFINITION.search(source) or "def " in source:
+                if "def " in source:
                     self.problems.append(
                         f"Code cell {self._cells} does not parse: {problem}.".replace("<unknown>, ", "")
                     )

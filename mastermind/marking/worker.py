@@ -74,14 +74,12 @@ def _is_alive(process: psutil.Process) -> bool:
 
 def main(start_method: str, teacher_pid: str, folder: str) -> None:
     context, teacher = multiprocessing.get_context(start_method), psutil.Process(int(teacher_pid))
-    for warm_up in (
-        engine.warm_up,
-        pairs.kinds,
-        pairs.sample,
-        sandbox.missing,
-        gc.freeze,
-    ):  # Done once here, for every fork.
-        warm_up()
+    # Done once here, for every fork.
+    engine.warm_up()
+    pairs.kinds()
+    pairs.sample()
+    sandbox.missing()
+    gc.freeze()
     try:
         for line in sys.stdin:
             job, seconds = json.loads(line)
