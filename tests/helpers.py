@@ -53,10 +53,10 @@ def save(folder, files):
     return folder
 
 
-def save_zip(path, files):
+def save_zip(path, files, date=None):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
-            archive.writestr(name, content)
+            archive.writestr(zipfile.ZipInfo(name, date) if date else name, content)
     return path
 
 

@@ -11,7 +11,7 @@ from mastermind.checks.exercises import solved
 
 SOLUTIONS = sorted((course.NOTEBOOKS / "solutions").glob("*.ipynb"))
 NAMES = [path.name for path in SOLUTIONS]
-HANDED_OUT_BROKEN = r"check\((motto|count_sevens|total_cost|duel|test_is_teenager)\)"
+HANDED_OUT_BROKEN = r'check\("(motto|count_sevens|total_cost|duel|test_is_teenager)"\)'
 
 
 def sources(path):

@@ -7,10 +7,10 @@ from pathlib import Path
 from mastermind import course
 from mastermind.checks.exercises import solved
 from mastermind.checks.exercises.exercise import Exercise, lessons
-from mastermind.checks.exercises.syntax import checksum, last_definition
 from mastermind.checks.files import decode
 from mastermind.checks.project import schemes
-from mastermind.checks.running.outline import is_placeholder
+from mastermind.checks.running.cells import last_definition
+from mastermind.checks.running.outline import checksum, is_placeholder
 from mastermind.marking.hand_ins import work
 
 FROM_A_FOLDER = {".ipynb", ".toml", ".png", ".jpg", ".jpeg", ".gif", ".svg"}  # Never marks, rosters or databases.

@@ -136,7 +136,7 @@ def test_the_first_check_on_yellows_leaves_repeats_out():
         ("def evaluate_guess(target, guess):\n    exit()", "exit() ends the whole program"),
         (RIGHT_SCORER.replace('", ".join(colours)', "colours"), "That is a list. It should be text"),
         (RIGHT_SCORER.replace('return ", ".join(colours)', "print(*colours)"), "printed, not returned"),
-        (RIGHT_SCORER.replace('"yellow"', '"yelow"'), 'says "yelow" where it should say "yellow"'),
+        (RIGHT_SCORER.replace('"yellow"', '"yelow"'), "says `yelow` where it should say `yellow`"),
         (RIGHT_SCORER.replace("if guess[i] ==", "if guess(i) =="), "Parentheses call a function"),
         ("def helper():\n    pass\ndef evaluate_guess(a, b):\n    return helper()", "helper, which is not written yet"),
         ("from mastermind import evaluate_guess", "the kit's own evaluate_guess"),

@@ -122,3 +122,84 @@ def test_the_search_for_a_small_change_survives_edits_that_never_end_or_double_a
     call = 'check("stars", cases=[1, 2, 3], answers=["a", "b", "c"], parameters=["count"])'
     result = eval(call, run_cell(source, {"check": check}))
     assert "should give" in str(result) and "small change" not in str(result)
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ("7", "Return three digits as text"),
+        ('"123"', "did not find 242"),
+        ('None if history else "123"', "secret 242, it returned nothing"),
+    ],
+)
+def test_a_bot_must_guess_digits_and_find_the_secret(answer, said):
+    assert said in str(check(run_cell(f"def next_guess(history):\n    return {answer}", {})["next_guess"]))
+
+
+def test_an_exercise_that_prints_is_not_passed_by_a_return():
+    call = 'check("greet", cases=["Bo"], answers=["Hello Bo"], parameters=["name"], prints=True)'
+    said = str(eval(call, run_cell('def greet(name):\n    return "Hello " + name', {"check": check})))
+    assert 'should print `"Hello Bo"`' in said and "Returning a value does not show it" in said
+
+
+@pytest.mark.parametrize("adding", ["global total\n    total += price", "total.append(price)"])
+def test_a_total_that_carries_over_is_named_and_left_as_it_was(adding):
+    start = 0 if "global" in adding else []
+    shown = "total" if "global" in adding else "sum(total)"
+    namespace = run_cell(f"total = {start}\ndef bill(price):\n    {adding}\n    print({shown})", {"check": check})
+    call = 'check("bill", cases=[1, 2, 3], answers=["1", "2", "3"], parameters=["price"], prints=True)'
+    result = eval(call, namespace)
+    assert result.mistakes == ["remembers earlier calls"] and "`total`, which is an outside" in str(result)
+    assert namespace["total"] == start
+
+
+FROST = """def frost(limit):
+    typed = input("Degrees? ")
+    while typed != "done":
+        if int(typed) < limit:
+            print("Frost!")
+        typed = input("Degrees? ")
+    print("Bye")
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said", "unsaid"),
+    [
+        ('typed = input("Degrees? ")', 'print("Degrees?"); typed = input()', "Passed", "Not yet"),
+        ('"Degrees? "', "", "Passed", "Not yet"),
+        ("Frost!", "Frost", "should print", "line 3"),
+        ('"done"', '"Done"', "ValueError", "small change"),
+        ("int(typed)", "typed", "TypeError", "line 3"),
+        ("< limit", "< 1", "Is `1` right here?", "Is `<`"),
+    ],
+)
+def test_a_teachers_dialogue_is_not_blamed_on_a_line_that_is_right(old, new, said, unsaid):
+    typed = [["7", "done"], ["1", "done"], ["0", "9", "done"]]
+    options = {"cases": [1, 2, 1], "typed": typed, "answers": ["Bye", "Frost!\nBye", "Frost!\nBye"]}
+    function = run_cell(FROST.replace(old, new), {})["frost"]
+    result = str(check(function, parameters=["limit"], prints=True, **options))
+    assert said in result and unsaid not in result
+
+
+def test_a_stray_line_is_not_taken_for_a_question_where_others_have_none():
+    source = FROST.replace('"Degrees? "', "").replace("        typed =", "        print(typed)\n        typed =")
+    options = {"cases": [1], "typed": [["7", "done"]], "answers": ["Bye"], "parameters": ["limit"], "prints": True}
+    assert not check(run_cell(source, {})["frost"], **options).passed
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        ("return Counter(word)", "Passed"),
+        ("return Counter(word[0])", 'gave `Counter({"a": 1})`.\nThe last time'),
+        ("return {letter: True for letter in word}", "should give"),
+        (
+            "seen = {}\n    for letter in word:\n        seen[letter] = len(word[:1])\n    return seen",
+            "line 5, `word[:1]`",
+        ),
+    ],
+)
+def test_any_kind_of_dictionary_will_do(body, said):
+    function = run_cell(f"from collections import Counter\ndef tally(word):\n    {body}", {})["tally"]
+    assert said in str(check(function, cases=["a", "aa"], answers=[{"a": 1}, {"a": 2}], parameters=["word"]))

@@ -26,8 +26,11 @@ def test_a_mutant_fails_with_a_true_counter_example_unless_it_is_still_right(sou
     if crash := re.search(r'evaluate_guess\("(\d+)", "(\d+)"\)` gives no answer', str(result)):
         assert Guard().call(function, *crash.groups()).failed
         return
+    if claim := re.search(r'evaluate_guess\("(\d+)", "(\d+)"\).*?should (?:give|return) `"(.*?)"`', str(result), re.S):
+        assert Guard().call(function, claim[1], claim[2]).value != claim[3] == oracle.words(claim[1], claim[2])
+        return
     if example is None:
-        assert "ran for so long that I stopped it" in str(result) or "should say" in str(result), result
+        assert "ran for so long that I stopped it" in str(result), result
         return
     assert ", ".join(example.expected) == oracle.words(example.secret, example.guess)
     run = Guard().call(function, example.secret, example.guess)

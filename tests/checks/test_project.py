@@ -155,6 +155,11 @@ def refusing(test):
     return asking + "    return guess\n" + RIGHT.replace("input(", "ask(")
 
 
+def test_a_game_that_refuses_one_guess_is_not_said_to_refuse_repeats():
+    advice = example_in(refusing("guess == '999'"))
+    assert advice.example.guess == "999" and "repeated digit" not in advice.headline
+
+
 def test_a_refused_guess_is_not_blamed_on_a_repeat_or_on_the_count_of_attempts():
     findings = examine([refusing("set(guess) & set('089')")]).findings
     assert "repeated digit" not in str(findings.to_fix()) and "attempts" not in findings.faults

@@ -97,6 +97,17 @@ def test_the_teachers_copy_judges_whatever_a_student_did_to_the_check(lesson, tm
     assert verdicts == {"Example B - years": {"is_leap": False, "area": True, "greet": False}}
 
 
+def test_an_experiment_below_a_check_does_not_undo_it(lesson, tmp_path):
+    area, check = "def area(a, b):\n    return a * b * half", "check(area)"
+    files = {
+        "Example A/years.ipynb": notebook("half = 0.5", area, check, "half = 9"),
+        "Example B/years.ipynb": notebook("half = 9", area, check, "half = 0.5"),
+        "Example C/years.ipynb": notebook("half = 9", area, check, "half = 8"),
+    }
+    mark(save(tmp_path / "in", files), out=tmp_path / "out", lessons=True, add=lesson[0])
+    assert [row["area"] for row in rows(tmp_path / "out" / "lessons.csv")] == ["passed", "passed", "not yet"]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [

@@ -11,13 +11,13 @@ from mastermind import course
 IN_A_CELL = "mastermind"  # The key under which a check's cell, in the course's own lessons, holds its exercise.
 
 
-class LinesToType(tuple[str, ...]):
+class Typing(tuple[str, ...]):
     """Lines to type, at the end of a case."""
 
 
-def keyboard(*lines: object) -> LinesToType:
+def keyboard(*lines: object) -> Typing:
     """Put this at the end of a check's case, to say what is typed at each `input()`."""
-    return LinesToType(map(str, lines))
+    return Typing(map(str, lines))
 
 
 @dataclass

@@ -2,26 +2,22 @@
 
 from collections.abc import Callable
 
-from mastermind.checks.exercises import dialogues, games, guessers, scoring, secrets, testing
+from mastermind.checks.exercises import dialogues, draws, games, guessers, scoring, testing
 from mastermind.checks.exercises.attempt import Attempt
 from mastermind.checks.messages.result import Result
 from mastermind.game import plural
 
-WITH_CODE_OF_THEIR_OWN: dict[str, Callable[[Attempt], Result]] = {
-    "random_digit": secrets.random_digit,
-    "roll_two_dice": secrets.roll_two_dice,
-    "make_secret": secrets.make_secret,
-    "make_easy_secret": secrets.make_easy_secret,
-    "is_green": scoring.is_green,
-    "count_greens": scoring.count_greens,
-    "is_yellow": scoring.is_yellow,
-    "evaluate_guess": scoring.evaluate_guess,
-    "duel": dialogues.duel,
-    "ask_until_valid": dialogues.ask_until_valid,
-    "play_per_digit": games.play_per_digit,
-    "play": games.play_together,
-    "solve": guessers.solve,
-    "next_guess": guessers.next_guess,
+
+def _by_name(*checks: Callable[[Attempt], Result]) -> dict[str, Callable[[Attempt], Result]]:
+    return {check.__name__: check for check in checks}
+
+
+DRAWS = _by_name(draws.random_digit, draws.roll_two_dice, draws.make_secret, draws.make_easy_secret)
+WITH_CODE_OF_THEIR_OWN = {
+    **DRAWS,
+    **_by_name(scoring.is_green, scoring.count_greens, scoring.is_yellow, scoring.evaluate_guess),
+    **_by_name(dialogues.duel, dialogues.ask_until_valid, games.play_per_digit, games.play),
+    **_by_name(guessers.solve, guessers.next_guess),
     **testing.TESTS,
 }
 

@@ -1,77 +1,35 @@
 """Exercises on greens and yellows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from mastermind import rules
-from mastermind.checks.exercises import differences
 from mastermind.checks.exercises.attempt import Attempt, Wrong
 from mastermind.checks.messages import wording
 from mastermind.checks.messages.findings import Findings
-from mastermind.checks.messages.result import Example, Result, shorten
-from mastermind.checks.messages.wording import about
+from mastermind.checks.messages.result import Result
 from mastermind.checks.project import pairs
 from mastermind.checks.project.answers import Answers
 from mastermind.checks.project.every_pair import settle
-from mastermind.checks.project.judge_colours import BREAKS, judge_colours, wrong_counts
+from mastermind.checks.project.judge_colours import judge_colours, wrong_counts
 from mastermind.checks.project.mistakes import Evidence
 from mastermind.checks.project.observe import find_mixed_comparison
-from mastermind.checks.project.pairs import Pair
-from mastermind.checks.project.reading import Form, Reading, as_text, misnamed_colour, read_words
-from mastermind.checks.project.scorer import Part, Scorer, show
-from mastermind.checks.project.verdict import Counterexample, Fact, Finding, Verdict, finding
-from mastermind.checks.running.guard import Run
-from mastermind.checks.running.stand_ins import replaced
-from mastermind.checks.running.variables import digits_in
+from mastermind.checks.project.reading import Form, Reading, as_text, read_words
+from mastermind.checks.project.scorer import Part, Scorer
+from mastermind.checks.project.verdict import Counterexample, Finding, Verdict, finding
 from mastermind.game import CODES
 
 
-def _sample(attempt: Attempt) -> list[Pair]:
+def _sample(attempt: Attempt) -> list[pairs.Pair]:
     return [pair for pair in pairs.sample() if attempt.exercise.repeats or not pair.has_repeat]
 
 
 def _compare(attempt: Attempt, right: Callable[..., object], each_position: bool, hint: str) -> Result:
     endings = [(0,), (1,), (2,)] if each_position else [()]
     calls = [(*pair, *ending) for pair in _sample(attempt) for ending in endings]
-    _refuse_outside_influence(attempt, calls[:20])
     attempt.expect_all([(arguments, (), right(*arguments)) for arguments in calls], hint)
-    which = (
-        "every pattern of equal and unequal digits"
-        if attempt.exercise.repeats
-        else "every pattern with no repeated digit"
-    )
-    return Result(f"{attempt.name} is right on {len(_sample(attempt)):,} pairs, which cover {which}.", True)
-
-
-def _refuse_outside_influence(attempt: Attempt, calls: Sequence[Sequence[object]]) -> None:
-    """Each call, which starts with a secret and a guess, must get the same answer whatever ran before it."""
-
-    def answers(some: Sequence[Sequence[object]]) -> list[str]:
-        found = []
-        for arguments in some:
-            run = attempt.run(*arguments)
-            attempt.refuse_borrowing(run)
-            if run.stuck_at:
-                raise Wrong(wording.advise(finding("never_returns", run=run, secret=arguments[0], guess=arguments[1])))
-            found.append(show(run.value) if isinstance(run.value, str | int | list | tuple) else "")
-        return found
-
-    first = answers(calls)
-    for arguments, before, after in zip(calls, first, answers(calls[::-1])[::-1], strict=True):
-        if before != after:
-            story = f"{attempt.written(arguments)} gave {shorten(before)}, and later {shorten(after)}."
-            raise Wrong(about("remembers earlier calls", story))
-    for name, value in attempt.live.data.items():
-        if len(digits_in(value)) == 3 and digits_in(value) != "012":  # 0, 1, 2 are the positions.
-            with replaced(attempt.live.namespace, name, _another_like(value)):
-                if answers(calls) != first:
-                    raise Wrong(about("uses a global, not its parameter", f"Its answers change when `{name}` changes."))
-
-
-def _another_like(code: object) -> object:
-    other = "987" if digits_in(code) != "987" else "123"
-    if isinstance(code, list | tuple):
-        return type(code)(type(code[0])(digit) for digit in other)
-    return other if isinstance(code, str) else int(other)
+    which = "of equal and unequal digits" if attempt.exercise.repeats else "with no repeated digit"
+    tried = len(_sample(attempt))
+    return Result(f"{attempt.name} is right on {tried:,} pairs, which cover every pattern {which}.", True)
 
 
 def is_green(attempt: Attempt) -> Result:
@@ -97,18 +55,27 @@ def _read_exactly(value: object) -> Reading:
 
 
 def evaluate_guess(attempt: Attempt) -> Result:
-    some, attempt.expected = _sample(attempt), "red"
-    _refuse_outside_influence(attempt, some[:10])
-    attempt.cases = [(pair, (), rules.evaluate_guess(*pair)) for pair in some]
+    attempt.cases = [(pair, (), rules.evaluate_guess(*pair)) for pair in _sample(attempt)]
+    attempt.refuse_memory(attempt.cases[:10])
     scorer = Scorer((Part(attempt.function),), read_value=_read_exactly)
-    _require_words(attempt, scorer)
-    _show_first_failure(attempt, scorer.answers(scorer.runs(some[:10])))
+    first = scorer.answers(scorer.runs(_sample(attempt)[:10]))
+    _require_words(attempt, first)
+    if first.examples[_sample(attempt)[0]].run.failed:  # The simplest pair of all.
+        attempt.expect(*attempt.cases[0])
+    if first.any(wrong_counts):  # Something to read while every pair is tried. Ten are too few to name a mistake.
+        case = Counterexample(first, first.simplest(wrong_counts), first.count(wrong_counts))
+        attempt.progress.early(Result("Here is a first look.", False, wording.advise(Finding("counts", example=case))))
     runs = scorer.runs(pair for pair in pairs.small_sample() if attempt.exercise.repeats or not pair.has_repeat)
-    _refuse_bad_runs(attempt, runs)
+    _require_words(attempt, scorer.answers(runs))
     codes = [code for code in CODES if attempt.exercise.repeats or not pairs.repeats(code)]
     answers = settle(scorer, runs, attempt.progress, codes, codes)
-    _refuse_bad_runs(attempt, {pair: answer.run for pair, answer in answers.examples.items()})
-    _diagnose(attempt, scorer, answers)
+    _require_words(attempt, answers)
+    verdict, source = Verdict(), attempt.live.reached
+    judge_colours(verdict, [answers], answers, Evidence(source, source, find_mixed_comparison(scorer, None)))
+    findings = Findings.of(verdict)
+    for advice in findings.to_fix()[:1]:
+        attempt.last = ((advice.example.secret, advice.example.guess), ()) if advice.example else None
+        raise Wrong(advice, findings.mistakes)
     which = "pairs" if attempt.exercise.repeats else "pairs with no repeated digit"
     if answers.tried < len(codes) ** 2:
         return Result(f"{attempt.name} is right on {answers.tried:,} {which}. It is too slow to try on them all.", True)
@@ -116,77 +83,13 @@ def evaluate_guess(attempt: Attempt) -> Result:
     return Result(f"{attempt.name} is right on all {answers.tried:,} {which}. {how}", True)
 
 
-def _refuse_bad_runs(attempt: Attempt, runs: dict[Pair, Run]) -> None:
-    for pair, run in runs.items():
-        attempt.refuse_borrowing(run)
-        if run.stuck_at:
+def _require_words(attempt: Attempt, answers: Answers) -> None:
+    """The counting is judged only when every call ends, and every answer is colours, written as the task asks."""
+    for pair, answer in answers.examples.items():
+        attempt.refuse_borrowing(answer.run)
+        if answer.run.stuck_at:
             attempt.last = pair, ()
-            raise Wrong(wording.advise(finding("never_returns", run=run, **pair._asdict())))
-
-
-def _require_words(attempt: Attempt, scorer: Scorer) -> None:
-    """Where no answer is text with a colour in it, the trouble is the kind of answer, and not the counting."""
-    coloured = pairs.WORKED[:5]  # None of these gets red.
-    attempt.last = coloured[0], ()
-    values = [run.value for run in scorer.runs(coloured).values() if not run.failed]
-    truth = [rules.count_pegs(*pair) for pair in coloured]
-    if len(values) == len(truth) and (misnamed := misnamed_colour(list(map(as_text, values)), truth)):
-        raise Wrong(wording.advise(finding("misnamed", colour=misnamed[0], word=misnamed[1])))
-    if not any(isinstance(value, str) and (read_words(value).letters or not value) for value in values):
-        attempt.expect(
-            ("123", "134"), "green, yellow", "Return the colours as text: put the words in a list, and join it."
-        )
-
-
-def _show_first_failure(attempt: Attempt, answers: Answers) -> None:
-    """Something to read while every pair is tried. It names no mistake: ten pairs are too few for that."""
-    for kind, test in {
-        "counts": wrong_counts,
-        "order": BREAKS[Fact.ORDER],
-        "reds": BREAKS[Fact.REDS],
-    }.items():
-        if answers.any(test):
-            case = Counterexample(answers, answers.simplest(test), answers.count(test))
-            attempt.progress.early(Result("Here is a first look.", False, wording.advise(Finding(kind, example=case))))
-            return
-
-
-def _diagnose(attempt: Attempt, scorer: Scorer, answers: Answers) -> None:
-    verdict, source = Verdict(), attempt.live.reached
-    judge_colours(verdict, [answers], answers, Evidence(source, source, find_mixed_comparison(scorer, None)))
-    if not verdict.faults and answers.any(_untidy):
-        case = Counterexample(answers, answers.simplest(_untidy), answers.count(_untidy))
-        verdict.remarks.append(Finding("untidy", example=case))
-    findings = Findings.of(verdict)
-    for advice in findings.to_fix()[:1]:
-        if (
-            advice.example
-            and not advice.mistake
-            and advice.example.actual != "no answer"
-            and not advice.example.colours
-        ):
-            for codes in pairs.WORKED:  # An answer with no colour in it shows little.
-                if (attempt.exercise.repeats or not any(map(pairs.repeats, codes))) and rules.evaluate_guess(
-                    *codes
-                ) != "red":
-                    attempt.expect(codes, rules.evaluate_guess(*codes), "Print your list of colours. What is in it?")
-        if advice.example:
-            advice.details += _what_else_shows(attempt, advice.example)
-        raise Wrong(advice, findings.mistakes)
-
-
-def _what_else_shows(attempt: Attempt, example: Example) -> list[str]:
-    silent = [codes for codes in pairs.WORKED if _returns_nothing(attempt.run(*codes))]
-    run, expected = attempt.run(example.secret, example.guess), ", ".join(example.expected)
-    if _returns_nothing(run):  # Then no story about its counting would be true.
-        attempt.value(example.secret, example.guess, expected=expected)
-    notes = [] if run.failed else differences.in_one(run.value, expected)
-    return notes + [f"Also, {attempt.written(codes)} returns nothing." for codes in silent[:1]]
-
-
-def _returns_nothing(run: Run) -> bool:
-    return run.value is None and not run.failed
-
-
-def _untidy(_pair: Pair, answer: Reading) -> bool:
-    return answer.form == Form.UNTIDY
+            raise Wrong(wording.advise(finding("never_returns", run=answer.run, **pair._asdict())))
+    for pair in (pair for pair, answer in answers.examples.items() if answer.reading.form == Form.UNTIDY):
+        hint = 'Return the colours as text: join a list with one word to an item. `["a"] * 2` is `["a", "a"]`.'
+        attempt.expect(pair, (), rules.evaluate_guess(*pair), hint)

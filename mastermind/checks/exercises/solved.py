@@ -15,25 +15,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mastermind import course, rules
-from mastermind.checks.exercises.attempt import call_with_typing
-from mastermind.checks.exercises.exercise import (
-    IN_A_CELL,
-    Exercise,
-    Lesson,
-    LinesToType,
-    keyboard,
-    of_the_course,
-    title_of,
-)
-from mastermind.checks.exercises.handed_in import statements_behind
+from mastermind.checks.exercises.exercise import IN_A_CELL, Exercise, Lesson, Typing, keyboard, of_the_course, title_of
 from mastermind.checks.exercises.kinds import WITH_CODE_OF_THEIR_OWN
-from mastermind.checks.exercises.syntax import checksum, last_definition, outside_names
 from mastermind.checks.messages import errors
 from mastermind.checks.messages.steps import as_call
-from mastermind.checks.running.cells import parse_if_possible, read_program
+from mastermind.checks.running.cells import last_definition, parse_if_possible, read_program
 from mastermind.checks.running.chance import dice, steered
+from mastermind.checks.running.dialogue import call_with_typing
 from mastermind.checks.running.guard import Guard
-from mastermind.checks.running.outline import every, is_placeholder, names_read
+from mastermind.checks.running.needs import statements_behind
+from mastermind.checks.running.outline import checksum, every, is_placeholder, names_read, outside_names
 
 # In place of the solution, a student gets any text after the colon, or else the comments below ### STARTER.
 _SOLUTION = re.compile(
@@ -71,11 +62,12 @@ def read(path: Path) -> Solved:
     try:
         for place, call in checks:
             with chdir(path.parent):
-                exercise, hidden = _exercise(call, cells[: place + 1], copies[:place])
+                exercise, seen = _exercise(call, cells[: place + 1], copies[:place])
             _refuse_cases_on_show(call, copies[: place + 1])
             exercise.among = [_name_in(other) for _, other in checks]
             exercises.append(exercise)
-            _rewrite(copies[place], call, _without_the_last(hidden, exercise), copies[:place], path)
+            public = {part: getattr(exercise, part)[seen] for part in ("cases", "typed", "answers")}
+            _rewrite(copies[place], call, replace(exercise, **public), path)
         copies = [copy if "solution-only" not in tags[at] else {} for at, copy in enumerate(copies)]
         for place, copy in enumerate(copies):
             if re.search(r"(?m)^check\(", _code([cells[place]])[0]) and not _checks_in(cells[place]):
@@ -118,8 +110,8 @@ def _name_in(call: ast.Call) -> str:
     return ast.unparse(call.args[0]).strip("'")
 
 
-def _exercise(call: ast.Call, cells: list[Cell], copies: list[Cell]) -> tuple[Exercise, int]:
-    """The exercise that a check sets, and how many of its cases are hidden. `cells` end with the check's own."""
+def _exercise(call: ast.Call, cells: list[Cell], copies: list[Cell]) -> tuple[Exercise, slice]:
+    """The exercise that a check sets, and which of its cases students see. `cells` end with the check's own."""
     name = _name_in(call)
     names = _run_what_is_needed({name, *names_read(ast.walk(call))} - {"check", "keyboard", "mastermind"}, cells)
     given = ast.Dict([ast.Constant(one.arg) for one in call.keywords], [one.value for one in call.keywords])
@@ -131,13 +123,11 @@ def _exercise(call: ast.Call, cells: list[Cell], copies: list[Cell]) -> tuple[Ex
     is_handed_out_whole = starter and definition and checksum(starter) == checksum(definition)
     has_no_solution = is_handed_out_whole or not definition
     if "answers" in options or (has_no_solution and not options.keys() - {"repeats"}):
-        return described(name, options), 0  # This part is a students' copy already.
+        return described(name, options), slice(None)  # This part is a students' copy already.
     if not callable(function) or not definition:
         raise ValueError(f"No cell above this check defines a function called {name}.")
     if is_handed_out_whole:
-        raise ValueError(
-            f"Students would get {name} solved. Put ### BEGIN SOLUTION and ### END SOLUTION around its lines."
-        )
+        raise ValueError(f"Students would get {name} solved. Put ### BEGIN SOLUTION and ### END SOLUTION around it.")
     exercise = from_a_solution(name, function, options)
     imported = re.findall(r"\w+", " ".join(re.findall("from mastermind import (.*)", "\n".join(_code(copies)))))
     exercise.may_use = sorted({one for one in imported if hasattr(rules, one)})
@@ -147,7 +137,7 @@ def _exercise(call: ast.Call, cells: list[Cell], copies: list[Cell]) -> tuple[Ex
     if options.get("last_hint"):
         source = next(one for one in reversed(_code(cells)) if re.search(rf"(?m)^def {name}\b", one))
         exercise.lines, exercise.needs = _last_hint(source, names)
-    return exercise, len(options.get("hidden", ()))
+    return exercise, slice(len(exercise.cases) - len(options.get("hidden", ())))
 
 
 def _refuse_cases_on_show(call: ast.Call, copies: list[Cell]) -> None:
@@ -193,13 +183,11 @@ def from_a_solution(name: str, solution: Any, options: dict[str, Any]) -> Exerci
         return exercise if name in WITH_CODE_OF_THEIR_OWN else described(name, settings)
     listed = [options["cases"], options.get("hidden", [])]
     if not all(isinstance(some, list | tuple | range) for some in listed) or not options["cases"]:
-        raise ValueError(
-            "cases and hidden must be lists, such as [1, 2, 3], with at least one case that is not hidden."
-        )
+        raise ValueError("cases and hidden must be lists, such as [1, 2, 3], and cases cannot be empty.")
     printed = []
     for case in [*listed[0], *listed[1]]:
         parts = list(case) if type(case) is tuple else [case]
-        typed = list(parts.pop()) if parts and isinstance(parts[-1], LinesToType) else []
+        typed = list(parts.pop()) if parts and isinstance(parts[-1], Typing) else []
         arguments = deepcopy(parts)
         with steered():
             dice.reset(0)
@@ -221,9 +209,7 @@ def from_a_solution(name: str, solution: Any, options: dict[str, Any]) -> Exerci
     exercise.typed = exercise.typed if any(exercise.typed) else []
     if all(answer is None for answer in exercise.answers):
         if not any(printed):
-            raise ValueError(
-                f"The solution of {name} neither returns nor prints anything, so there is nothing to check."
-            )
+            raise ValueError(f"The solution of {name} neither returns nor prints anything. There is nothing to check.")
         exercise.answers, exercise.prints = printed, True
     return exercise
 
@@ -245,12 +231,7 @@ def _last_hint(source: str, names: dict[str, Any]) -> tuple[list[str], list[str]
     return mixed[::-1] if mixed == lines else mixed, sorted(used & names.keys())
 
 
-def _without_the_last(hidden: int, exercise: Exercise) -> Exercise:
-    end = len(exercise.cases) - hidden
-    return replace(exercise, cases=exercise.cases[:end], typed=exercise.typed[:end], answers=exercise.answers[:end])
-
-
-def _rewrite(copy: Cell, call: ast.Call, exercise: Exercise, above: list[Cell], path: Path) -> None:
+def _rewrite(copy: Cell, call: ast.Call, exercise: Exercise, path: Path) -> None:
     """Write the student's check. It spells out whatever an installed kit does not know already."""
     known = of_the_course(exercise.repeats).get(exercise.name)
     if path.resolve().is_relative_to(course.NOTEBOOKS / "solutions"):
@@ -258,7 +239,7 @@ def _rewrite(copy: Cell, call: ast.Call, exercise: Exercise, above: list[Cell], 
     if not known or {"cases", "answers"} & exercise.beyond(known).keys():
         known = Exercise(exercise.name)
     options = [f"{key}={value!r}" for key, value in exercise.beyond(replace(known, repeats=True)).items()]
-    first = exercise.name if last_definition(exercise.name, _code(above)) else f'"{exercise.name}"'
+    first = f'"{exercise.name}"'  # So the check can speak even if the function's own cell has failed.
     written = f"check({', '.join([first, *options])})"
     if len(written) > 80:
         written = "check(\n" + "".join(f"    {part},\n" for part in [first, *options]) + ")"

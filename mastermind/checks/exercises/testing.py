@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mastermind import rules
-from mastermind.checks.exercises.attempt import Attempt, Wrong
+from mastermind.checks.exercises.attempt import Attempt, wrong
 from mastermind.checks.messages import errors
 from mastermind.checks.messages.result import Advice, Result
 from mastermind.checks.messages.steps import as_call, as_python
@@ -34,17 +34,13 @@ class Subject:
                 escaped.append(f"✗ Escaped: the one that {bug}.")
         attempt.last = None  # A bug that escapes has no failing call to draw.
         if escaped:
-            hint = "Pick a bug that escaped. Add an assert for a call on which it would give a wrong answer."
-            if not caught:
-                hint = f"Only an assert can catch a bug. It must compare what {self.name} gives with the right answer."
-            lines = [part.value for node in attempt.live.reached for part in ast.walk(node) if type(part) is ast.Expr]
-            if idle := [ast.unparse(line) for line in lines if isinstance(line, ast.Compare)]:
-                hint = f"`{idle[0]}` tests nothing on its own. To make it a test, put `assert` in front of it."
-            headline = f"Your test catches {len(caught)} of the {len(self.bugs)} buggy versions."
-            raise Wrong(Advice(headline, escaped + caught, hints=[hint]))
+            lines = [one for node in attempt.live.reached[:1] for one in ast.walk(node)]
+            values = [one.value for one in lines if isinstance(one, ast.Expr | ast.Return)]
+            idle = "".join([ast.unparse(value) for value in values if isinstance(value, ast.Compare)][:1])
+            kind = "no_assert" if idle else "bugs_escaped" if caught else "none_caught"
+            raise wrong(kind, *escaped, *caught, caught=len(caught), bugs=len(self.bugs), idle=idle, name=self.name)
         if most_calls and len(calls) > most_calls:
-            headline = f"It catches every bug, but with {len(calls)} calls. Use {most_calls} at most."
-            raise Wrong(Advice(headline, caught, hints=["Take one assert out at a time. Does any bug escape?"]))
+            raise wrong("too_many_calls", *caught, count=len(calls), most=most_calls)
         summary = f"{attempt.name} passes the right version, and catches all {len(self.bugs)} buggy ones."
         return Result(summary, True, Advice("What it caught:", caught))
 
@@ -52,16 +48,12 @@ class Subject:
         calls: list[str] = []
         run = attempt.run(self._spy(self.right, calls))
         if calls and isinstance(run.error, AssertionError):
-            details = errors.point_at(errors.failing_line(run.error)) + [
-                f"By the rules, {call}." for call in calls[-1:]
-            ]
-            hint = "Change what that assert expects. It must match the right answer exactly."
-            raise Wrong(Advice(f"Your test fails a right {self.name}, so the test is wrong.", details, hints=[hint]))
+            where = errors.point_at(errors.failing_line(run.error))
+            raise wrong("test_is_wrong", *where, f"By the rules, {calls[-1]}.", name=self.name)
         if run.failed and not isinstance(run.error, AssertionError):
-            raise Wrong(Advice(f"Your test cannot finish, even with a right {self.name}.", errors.explain(run)))
+            raise wrong("test_breaks", *errors.explain(run), name=self.name)
         if not calls:
-            hint = "The function to test arrives as the parameter. Call it by that name, with arguments."
-            raise Wrong(Advice("Your test never calls the function that it is given.", hints=[hint]))
+            raise wrong("tests_nothing")
         return calls
 
     def _spy(self, version: Version, calls: list[str]) -> Version:

@@ -5,14 +5,15 @@ import difflib
 import inspect
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from types import FunctionType
 from typing import Any
 
 from mastermind.checks.exercises import causes, kinds
-from mastermind.checks.exercises.attempt import Attempt, Wrong
+from mastermind.checks.exercises.attempt import Attempt, Wrong, wrong
 from mastermind.checks.exercises.exercise import Exercise
-from mastermind.checks.exercises.syntax import checksum
 from mastermind.checks.messages import wording
 from mastermind.checks.messages.result import Advice, Result
 from mastermind.checks.messages.steps import Step, steps_of
@@ -20,7 +21,7 @@ from mastermind.checks.notebook import ProgressBar
 from mastermind.checks.project.every_pair import Interrupted
 from mastermind.checks.running.cells import read_program, remember_source
 from mastermind.checks.running.live import LiveFunction
-from mastermind.checks.running.outline import is_placeholder
+from mastermind.checks.running.outline import checksum, is_placeholder
 from mastermind.game import plural
 
 
@@ -57,15 +58,11 @@ def examine(
         with live.isolated():
             try:
                 return Outcome(_passed(attempt), is_own_work)
-            except Wrong as wrong:
-                earlier = (
-                    exercise.among[: exercise.among.index(exercise.name)] if exercise.name in exercise.among else []
-                )
-                advice, recording = causes.explained(
-                    attempt, wrong.advice, [one for one in earlier if one in others], passes
-                )
+            except Wrong as problem:
+                earlier = others.keys() & takewhile(lambda other: other != exercise.name, exercise.among)
+                advice, recording = causes.explained(attempt, problem.advice, earlier, passes)
                 # Where a slip has been found, a missing colour is only its effect.
-                mistakes = [one for one in wrong.mistakes if one != "never yellow" or one == advice.mistake]
+                mistakes = [one for one in problem.mistakes if one != "never yellow" or one == advice.mistake]
                 result = Result(f"{name} has something to fix.", False, advice, mistakes)
                 return Outcome(result, is_own_work, steps_of(recording) if recording else [])
     except (Interrupted, KeyboardInterrupt) as stop:
@@ -78,13 +75,8 @@ def unreadable(name: str, cells: Iterable[str]) -> Outcome | None:
     attempts = list(filter(def_line.search, cells))
     for cell in read_program(attempts[-1:], with_modules=False).broken:
         line = (getattr(cell.error, "text", None) or "").strip()
-        details = [f"Python says: {getattr(cell.error, 'msg', cell.error)}", *([f"Look at `{line}`"] if line else [])]
-        hint = (
-            "Look at that line's colon, parentheses and indentation. In a `def` line, the parentheses hold only "
-            "names. Then run the cell again."
-        )
-        headline = f"Python cannot read the cell that holds {name}."
-        advice = Advice(headline, details, hints=[hint], mistake="a cell that Python cannot read")
+        details = [f"Look at `{line}`"] if line else []
+        advice = wording.on_an_exercise("unreadable", *details, name=name, says=getattr(cell.error, "msg", cell.error))
         return Outcome(Result(f"{name} has something to fix.", False, advice), is_own_work=True)
     return None
 
@@ -106,27 +98,21 @@ def _passed(attempt: Attempt) -> Result:
     helper = attempt.exercise.calls
     if helper and helper not in [code.co_name for code in attempt.answered]:
         attempt.last = None
-        hint = f"Find the part of your code that does the job of {helper}, and put a call in its place."
-        raise Wrong(Advice(f"Its answers are right, but it should get them by calling {helper}.", hints=[hint]))
+        raise wrong("helper_not_used", helper=helper)
     return result
 
 
 def _check_parameters(attempt: Attempt) -> None:
     wanted = [parameter for parameter in attempt.exercise.parameters if "*" not in parameter]
     required = [parameter for parameter in wanted if "=" not in parameter]
-    start = [f"Start it like this: `def {attempt.name}({', '.join(wanted)}):`"]
-    try:
-        signature = inspect.signature(attempt.function)
-    except ValueError:  # Some built-in functions have none. Calling it will show what is wrong.
-        return
-    for arguments, headline in [
-        (wanted, f"This function needs {plural(len(wanted), 'parameter')}, but yours has {len(signature.parameters)}."),
-        (required, "A call must be able to leave the last argument out, so that parameter needs a default value."),
-    ]:
-        try:
-            signature.bind(*arguments)
-        except TypeError:
-            raise Wrong(Advice(headline, start)) from None
+    for arguments, kind in [(wanted, "wrong_parameters"), (required, "needs_a_default")]:
+        with suppress(ValueError):  # Some built-in functions have no signature. Calling it will show what is wrong.
+            signature = inspect.signature(attempt.function)
+            try:
+                signature.bind(*arguments)
+            except TypeError:
+                needs, has = plural(len(wanted), "parameter"), len(signature.parameters)
+                raise wrong(kind, needs=needs, has=has, name=attempt.name, wanted=", ".join(wanted)) from None
 
 
 def try_lines(exercise: Exercise, source: str, namespace: dict[str, Any]) -> tuple[bool, str]:

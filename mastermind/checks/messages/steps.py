@@ -160,9 +160,13 @@ def as_python(value: object) -> str:
         text = repr(value)
     except Exception:  # An object of the student's may be half made.
         text = type(value).__name__
-    if '"' not in text:
-        text = text.replace("'", '"')
+    text = requoted(text)
     return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"
+
+
+def requoted(code: str) -> str:
+    """Python writes single quotes, and the lessons use double ones."""
+    return code if '"' in code else code.replace("'", '"')
 
 
 def as_call(name: str, arguments: Iterable[object]) -> str:

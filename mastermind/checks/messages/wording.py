@@ -33,6 +33,7 @@ def _read(name: str) -> dict[str, Any]:
 
 MISTAKES = {name: Mistake(name, **entry) for name, entry in _read("mistakes.toml").items()}
 _WORDS = _read("wording.toml")
+_EXERCISES = _read("exercises.toml")
 FACTS: dict[str, str] = _WORDS["facts"]
 
 
@@ -41,12 +42,23 @@ def about(mistake: str, *details: str) -> Advice:
     return Advice(MISTAKES[mistake].explanation, list(details), hints=list(MISTAKES[mistake].hints), mistake=mistake)
 
 
+def on_an_exercise(kind: str, *details: str, **values: object) -> Advice:
+    """The entry of exercises.toml with its gaps filled in. `details` come after its own."""
+    entry = _EXERCISES[kind]
+    own, hints = ([text.format_map(values) for text in entry.get(key, [])] for key in ("details", "hints"))
+    headline = entry["headline"].format_map(values)
+    return Advice(headline, [*own, *details], hints=list(filter(None, hints)), mistake=entry.get("mistake", ""))
+
+
 def advise(found: Finding) -> Advice:
     entry, values = _WORDS["findings"][found.kind], _values(found)
     advice = about(found.mistake) if found.mistake else Advice(entry["headline"], hints=list(entry.get("hints", [])))
     advice.headline = advice.headline.format_map(values)
     advice.is_my_limit = entry.get("my_limit", False)
     advice.details = [detail.format_map(values) for detail in entry.get("details", [])]
+    if found.evidence.get("at_menus"):
+        at_menus = values["at_menus"]
+        advice.details.append(f"It asked other questions before what I took for the first guess. I typed {at_menus}.")
     if found.run:
         advice.details += errors.explain(found.run)
         advice.unknown_name = found.run.error.name or "" if isinstance(found.run.error, NameError) else ""

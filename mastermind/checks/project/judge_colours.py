@@ -157,7 +157,9 @@ def _kind_of_refusal(pair: Pair, answers: Answers) -> str:
         return "no_answer"
     if pair.guess[0] == "0" and all(guess[0] != "0" for guess in taken):
         return "refuses_zero"
-    return "refuses_repeats" if repeats(pair.guess) else "no_answer"
+    if repeats(pair.guess) and not any(map(repeats, taken)):
+        return "refuses_repeats"
+    return "no_answer"
 
 
 def _shared_by_all_failures(answers: Answers) -> list[str]:

@@ -232,7 +232,7 @@ def find_mixed_comparison(scorer: Scorer | None, games: ShortGames | None) -> Li
         games.game.play(games.secret, [near_miss(games.secret)], tracer)
     for now in (moment.running for moment in tracer.moments if moment.event == "line"):
         for comparison in (node for node in nodes_on(now.line) if isinstance(node, ast.Compare)):
-            with suppress(Exception):  # It cannot be worked out again.
+            with suppress(Exception):  # A list may be empty.
                 sides = [now.value_of(comparison.left), now.value_of(comparison.comparators[0])]
                 digits = [side[0] if isinstance(side, list | tuple) else side for side in sides]
                 if {type(digit) for digit in digits if digits_in(digit)} == {str, int}:

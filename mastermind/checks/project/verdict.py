@@ -70,7 +70,8 @@ def about_game(kind: str, game: Transcript, mistake: str = "") -> Finding:
     """A finding whose evidence is a whole game."""
     guesses = [turn.guess for turn in game.exchanges]
     run = game.run if game.crashed else None
-    return finding(kind, mistake, run, secret=game.secret, guesses=guesses, shown=game.reply)
+    at_menus = [one.answer or "just Enter" for one in game.typed[: len(game.menus_answered)]]
+    return finding(kind, mistake, run, secret=game.secret, guesses=guesses, shown=game.reply, at_menus=at_menus)
 
 
 @dataclass

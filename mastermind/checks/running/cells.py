@@ -8,7 +8,7 @@ import sys
 import textwrap
 import tokenize
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -181,3 +181,8 @@ def definition_of(function: Callable[..., object]) -> ast.FunctionDef | None:
         node = parse(textwrap.dedent(inspect.getsource(function))).body[0]
         return node if isinstance(node, ast.FunctionDef) else None
     return None
+
+
+def last_definition(name: str, cells: Iterable[str]) -> ast.FunctionDef | None:
+    nodes = [node for cell in cells for node in parse_if_possible(cell)]
+    return next((node for node in reversed(nodes) if isinstance(node, ast.FunctionDef) and node.name == name), None)

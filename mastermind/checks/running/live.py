@@ -10,7 +10,7 @@ from typing import Any
 from mastermind.checks.running import stand_ins
 from mastermind.checks.running.cells import definition_of
 from mastermind.checks.running.chance import steered
-from mastermind.checks.running.outline import Outline
+from mastermind.checks.running.outline import Outline, declared_global
 
 _DATA = (bool, int, float, str, list, tuple, dict, set, type(None))
 
@@ -25,7 +25,7 @@ class LiveFunction:
         outline = Outline(filter(None, [*neighbours, self.definition]))
         if self.definition:
             self.reached = outline.reach([self.definition])
-            names = {name for node in self.reached for name in outline.mentions(node)}
+            names = {name for node in self.reached for name in outline.mentions(node) | declared_global(node)}
         else:  # With no source to go by, any variable may be in use.
             self.reached = []
             names = {name for name in self.namespace if name[0] != "_" and name not in ("In", "Out")}

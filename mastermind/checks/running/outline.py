@@ -1,6 +1,7 @@
 """What a syntax tree says about a program's functions, without running them."""
 
 import ast
+import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
@@ -38,6 +39,23 @@ def parameters(function: ast.FunctionDef) -> list[str]:
     """Those that a caller fills in by position, which leaves out `self`."""
     names = [argument.arg for argument in (*function.args.posonlyargs, *function.args.args)]
     return [name for name in names if name not in ("self", "cls")]
+
+
+def local_names(node: ast.FunctionDef) -> set[str]:
+    return {*parameters(node), *names_stored(ast.walk(node))} - declared_global(node)
+
+
+def declared_global(node: ast.AST) -> set[str]:
+    return {name for statement in every(node, ast.Global) for name in statement.names}
+
+
+def outside_names(node: ast.FunctionDef) -> list[str]:
+    return sorted(names_read(ast.walk(node)) - local_names(node) | declared_global(node))
+
+
+def checksum(node: ast.FunctionDef) -> str:
+    """The same for two functions that differ only in comments and layout, in any version of Python."""
+    return hashlib.sha256(ast.unparse(node).encode()).hexdigest()[:8]
 
 
 def is_placeholder(function: ast.FunctionDef) -> bool:

@@ -7,6 +7,7 @@ the questions for a student, and the picture to step through.
 import ast
 import inspect
 import linecache
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import copy, deepcopy
@@ -17,13 +18,14 @@ from typing import Any, NamedTuple
 
 from mastermind.checks.running.cells import parse_if_possible
 from mastermind.checks.running.guard import Guard, Keyboard, Line
+from mastermind.checks.running.outline import every
 from mastermind.checks.running.variables import contents, digits_in
 
 _MOST_CALLS = 2_000
 _MOST_MOMENTS = 4_000
 _MOST_OPEN_CALLS = 6  # Deeper than this, a function is calling itself.
 _LONGEST_COPIED = 2_000  # Items. A longer list would be too slow to copy at every line.
-_HARMLESS_CALLS = {"int", "str", "len", "list", "range"}
+_HARMLESS_CALLS = {"int", "str", "len", "list", "range", "type"}
 
 
 class SharedDigits(NamedTuple):
@@ -64,12 +66,14 @@ class OpenCall(NamedTuple):
     outside: dict[str, Any]  # The globals that its code names.
     instruction: int  # The one in its bytecode that it had reached.
 
-    def value_of(self, expression: ast.expr) -> object:
-        """Work an expression out again. Raises ValueError for one that might change something."""
-        called = {ast.unparse(node.func) for node in ast.walk(expression) if isinstance(node, ast.Call)}
-        if not called <= _HARMLESS_CALLS:
-            raise ValueError("It calls a function.")
-        return eval(ast.unparse(expression), self.outside | self.variables)
+    def value_of(self, expression: ast.expr | str) -> object:
+        """Work an expression out again. None for one that fails, or that might change something."""
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(expression if isinstance(expression, str) else ast.unparse(expression), mode="eval")
+            if {ast.unparse(call.func) for call in every(tree, ast.Call)} <= _HARMLESS_CALLS:
+                value = eval(ast.unparse(tree), self.outside | self.variables)
+                return list(value[:_LONGEST_COPIED]) if isinstance(value, range) else value
+        return None
 
 
 class Moment(NamedTuple):
@@ -184,7 +188,7 @@ def _as_it_is_now(value: object) -> object:
 def _copied(variables: Any) -> dict[str, Any]:
     copies = dict(variables)
     for name, value in copies.items():
-        if type(value) in (list, dict, set) and len(value) <= _LONGEST_COPIED:
+        if isinstance(value, list | dict | set) and len(value) <= _LONGEST_COPIED:
             copies[name] = copy(value)
     return copies
 

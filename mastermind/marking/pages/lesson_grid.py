@@ -9,9 +9,9 @@ from typing import NamedTuple
 from mastermind.checks.exercises import solved
 from mastermind.checks.exercises.exercise import Lesson, lessons
 from mastermind.checks.exercises.handed_in import NOT_ATTEMPTED, NOT_YET, PASSED, Checked
-from mastermind.checks.exercises.syntax import checksum, last_definition
 from mastermind.checks.messages.findings import Findings
-from mastermind.checks.running.outline import is_placeholder
+from mastermind.checks.running.cells import last_definition
+from mastermind.checks.running.outline import checksum, is_placeholder
 from mastermind.game import plural
 from mastermind.marking import outputs
 from mastermind.marking.classroom import Classroom
