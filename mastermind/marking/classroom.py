@@ -7,8 +7,9 @@ from pathlib import Path
 
 from mastermind.checks.project.schemes import Scheme
 from mastermind.marking import record as records
+from mastermind.marking import worksheet
 from mastermind.marking.gradebooks import sheets
-from mastermind.marking.gradebooks.gradebook import Column, Gradebook, Person
+from mastermind.marking.gradebooks.gradebook import Column, Person
 from mastermind.marking.gradebooks.reading import read_gradebook
 from mastermind.marking.hand_ins.hand_in import HandIn, Platform, Unit
 from mastermind.marking.hand_ins.owners import Owners
@@ -31,11 +32,12 @@ class Classroom:
         return Owners(self.record, self.book)
 
     def add(self, arrivals: list[HandIn], with_gradebook: bool) -> None:
-        settings, known = self.record.settings, len(self.record.hand_ins)
-        downloaded_anew = self.owners().add(arrivals)
-        settings.older_than_gradebook = [id for id in settings.older_than_gradebook if id not in downloaded_anew]
-        new = [hand_in.id for hand_in in self.record.hand_ins[known:]]
-        settings.newer_than_gradebook = [] if with_gradebook else settings.newer_than_gradebook + new
+        downloaded_again = self.owners().add(arrivals)
+        if self.book and self.book.platform == Platform.MOODLE:
+            _, exported_at = self.record.settings.given.get("gradebook", ("", 0))
+            for student in self.record.students.values():
+                work = self.record.work_of(student, Unit.PROJECT)
+                worksheet.store_rows(work, self.people_of(student), exported_at, with_gradebook, downloaded_again)
 
     def read_inbox(self) -> Inbox:
         """Store what is new in overrides.csv."""
@@ -44,7 +46,7 @@ class Classroom:
             with suppress(ValueError):  # A gradebook that was given for the lessons may lack it.
                 column = self.column(Unit.PROJECT)
         inbox = Inbox(self.folder, self.record, self.scheme, self.owners(), column.maximum if column else None)
-        if inbox.read():  # Students have been merged, so their rows must be placed again.
+        if inbox.read():  # Work has changed hands, so the rows must be placed again.
             notes = inbox.notes
             inbox = self.read_inbox()
             inbox.notes = list(dict.fromkeys(notes + inbox.notes))
@@ -61,25 +63,19 @@ class Classroom:
         self.record.settings.scheme = scheme.name
         self.record.settings.rubric = scheme.text
 
-    def use_gradebook(self, path: Path) -> None:
-        settings = self.record.settings
-        settings.gradebook = sheets.read_text(path)
-        settings.gradebook_name = path.name
+    def use_gradebook(self, path: Path) -> bool:
+        """False if it is not used, because it would undo what a later worksheet said about late work."""
+        settings, text = self.record.settings, sheets.read_text(path)
+        book = read_gradebook(text, path.name)
+        _, last_at = settings.given.get("gradebook", ("", 0))
+        if self.book and worksheet.is_older(book, path.stat().st_mtime, self.book, last_at):
+            self.record.notes.append(f"{path.name} is not used: it is older than the worksheet that you gave before.")
+            return False
+        self.book, settings.gradebook, settings.gradebook_name = book, text, path.name
         settings.gradebook_date = f"{date.today():%d %B %Y}".lstrip("0")
-        before, self.book = self.book, read_gradebook(settings.gradebook, path.name)
         self.record.notes += sheets.read_sheet(path).encoding_note(path.name)
         self.owners().link_to_gradebook()
-        for student in self.record.students.values():
-            if earlier := _before_submitting_again(self.people_of(student), before):
-                self._note_resubmission(self.record.work_of(student, Unit.PROJECT), earlier)
-
-    def _note_resubmission(self, work: list[HandIn], earlier: Person) -> None:
-        settings = self.record.settings
-        listed = [one for one in work if one.id not in settings.newer_than_gradebook]
-        if listed == work:
-            settings.older_than_gradebook += [one.id for one in work]
-        for hand_in in listed[-1:]:
-            hand_in.was_on_time |= not (earlier.late or earlier.draft or earlier.has_no_work)
+        return True
 
     def keep_moodles_assignments_apart(self, unit: Unit) -> None:
         """A worksheet has one assignment's numbers, dates and grades, so it cannot serve project and lessons."""
@@ -158,12 +154,3 @@ class Classroom:
     def removed_note(self) -> list[str]:
         removed = [f"{one.name} ({one.id})" for one in self.record.students.values() if one.removed]
         return [f"You have removed: {'; '.join(removed)}."] if removed else []
-
-
-def _before_submitting_again(people: list[Person], before: Gradebook | None) -> Person | None:
-    """Their row in the last worksheet, if this one gives their submission another date."""
-    for person in people:
-        earlier = before.people.get(person.key) if before else None
-        if earlier and person.submitted_at not in ("", earlier.submitted_at):
-            return earlier
-    return None

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from mastermind.checks.project.schemes import Scheme
+from mastermind.marking import outputs
 from mastermind.marking.gradebooks.sheets import read_number, write_number
-from mastermind.marking.hand_ins.hand_in import Unit
+from mastermind.marking.hand_ins.hand_in import HandIn, Unit
 from mastermind.marking.hand_ins.names import tidy
 from mastermind.marking.hand_ins.owners import Owners
 from mastermind.marking.hand_ins.versions import Versions
@@ -84,12 +85,15 @@ def enter(record: Record, student: Student, typed: Mapping[str, str], scheme: Sc
 
 def _about(box: str, versions: Versions) -> str:
     if box == COUNTS:
-        return versions.latest[-1].program
-    return versions.counted.program + "".join(one.id for one in versions.newer_but_unread())
+        return outputs.digest(sorted(one.program for one in versions.latest))
+    unread = "".join(one.id for one in versions.newer_but_unread())
+    return versions.counted.program + unread + versions.counted.unseen_change
 
 
 def is_about_older_work(box: str, entry: Entry, versions: Versions) -> bool:
-    return box != COMMENT and entry.about != _about(box, versions)
+    now = _about(box, versions)
+    # A change that the teacher had seen may since have turned out to be none.
+    return box != COMMENT and not (entry.about == now or (now and entry.about.startswith(now)))
 
 
 def confirm(record: Record, student: Student, scheme: Scheme) -> None:
@@ -137,22 +141,40 @@ def set_owners(record: Record, owners: Owners, typed: Mapping[Student, str]) -> 
 
 def _is_all(record: Record, student: Student) -> bool:
     """Is an owner meant for all of the student's work? If not, it is for the one of several that counts."""
-    return len(versions_of(record, student).worth_examining) <= 1 or bool(student.question)
+    versions = versions_of(record, student)
+    return len(versions.worth_examining) <= 1 or (bool(student.question) and len(versions.latest) == 1)
 
 
 def _move_counted_work(record: Record, student: Student, owner: Student) -> None:
+    """What was typed about that work goes with it."""
     hand_in = versions_of(record, student).counted
+    about_it = [box for box, entry in student.entries.items() if entry.about.startswith(hand_in.program)]
+    give_away(record, hand_in, owner, {box: student.entries.pop(box) for box in about_it if box != COUNTS})
+
+
+def give_away(record: Record, hand_in: HandIn, owner: Student, typed: dict[str, Entry]) -> None:
+    """Move one of a student's hand-ins to its real owner, with these entries."""
+    student = record.students[hand_in.student]
     hand_in.replaced_by = []
     record.move([hand_in], owner)
-    student.entries.pop(COUNTS, None)
+    student.entries |= {box: entry.displaced for box, entry in typed.items() if entry.displaced}
+    _hand_over(record, typed, owner)
+    owner.question, owner.confirmed, owner.removed = "", True, False
+    pick = student.entries.pop(COUNTS, None)
+    if pick and pick.value != hand_in.id:
+        student.entries[COUNTS] = replace(pick, about=_about(COUNTS, versions_of(record, student)))
+
+
+def _hand_over(record: Record, typed: dict[str, Entry], owner: Student) -> None:
+    for box in typed.keys() & owner.entries.keys():
+        new, old = typed[box].value, owner.entries[box].value
+        record.notes.append(f"{owner.name}: the {box} {new!r}, which came with their work, replaces {old!r}.")
+    owner.entries |= {box: replace(entry, displaced=owner.entries.get(box)) for box, entry in typed.items()}
 
 
 def _merge(record: Record, student: Student, owner: Student) -> None:
     record.move(record.work_of(student), owner)
-    for box in student.entries.keys() & owner.entries.keys():
-        new, old = student.entries[box].value, owner.entries[box].value
-        record.notes.append(f"{owner.name}: the {box} {new!r}, which came with their work, replaces {old!r}.")
-    owner.entries |= student.entries
+    _hand_over(record, student.entries, owner)
     for box, values in student.last_read.items():
         owner.last_read[box] = owner.last_read.get(box, []) + values
     del record.students[student.id]

@@ -6,6 +6,7 @@ new entry.
 
 import hashlib
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from mastermind.marking.hand_ins import names
 from mastermind.marking.hand_ins.hand_in import HandIn, Unit
 from mastermind.marking.hand_ins.owners import Owners
 from mastermind.marking.hand_ins.versions import Versions
-from mastermind.marking.record import Record, Student
+from mastermind.marking.record import Entry, Record, Student
 
 _FIRST_HEADINGS = ("student", "file", "mark", "comment")
 _OTHER_HEADINGS = {"students": "student", "name": "student", "files": "file", "marks": MARK, "comments": COMMENT}
@@ -133,6 +134,12 @@ class Inbox:
 
     def read(self) -> bool:
         """Store each cell that has changed as an entry. Returns whether any owner was changed."""
+        has_moved_a_file = False
+        for id, rows in self._rows.items():
+            for row in rows:
+                has_moved_a_file |= self._gives_its_file_away(id, row)
+        if has_moved_a_file:
+            return True
         new_owners: dict[Student, str] = {}
         boxes = [box for box in entries.boxes(self._scheme) if box in self._columns]
         for id, rows in self._rows.items():
@@ -150,6 +157,41 @@ class Inbox:
                     self.notes.append(f"{rows[0]}: {problem}")
         entries.set_owners(self._record, self._owners, new_owners)
         return bool(new_owners)
+
+    def _gives_its_file_away(self, id: str, row: Row) -> bool:
+        """One of several files is somebody else's. Its row becomes theirs, with everything that is typed in it."""
+        record, written = self._record, row.typed.get(OWNER, "")
+        student = record.students[record.merged.get(id, id)]
+        if written.casefold() in ("", entries.NOBODY) or written in student.last_read.get(OWNER, []):
+            return False
+        versions = entries.versions_of(record, student)
+        hand_in = _named_in(row, versions)
+        if not hand_in or hand_in not in versions.latest or len(versions.latest) == 1:
+            return False
+        try:
+            owner = entries.owner_meant(self._owners, written) or record.new_student(hand_in.origin.name)
+        except ValueError:
+            return False
+        if owner is not student:
+            entries.give_away(record, hand_in, owner, self._take_entries(student, row, owner))
+            record.rows[row.label] = owner.id
+            owner.last_read.setdefault(OWNER, []).append(written)
+            owner.last_read.setdefault(COUNTS, []).append(hand_in.id)  # An x there only said which file was meant.
+        return owner is not student
+
+    def _take_entries(self, student: Student, row: Row, owner: Student) -> dict[str, Entry]:
+        """The entries that were read from this row. They keep what they were out of, so they are not read again."""
+        taken = {}
+        for box in row.typed.keys() - {COUNTS, OWNER}:
+            value, entry = self._value(student, row, box), student.entries.get(box)
+            if entry and value in student.last_read.get(box, []):
+                student.last_read[box].remove(value)
+                owner.last_read.setdefault(box, []).append(value)
+                if f"\n{value}\n" in f"\n{entry.value}\n":  # Comments from several rows are joined.
+                    taken[box] = replace(student.entries.pop(box), value=value)
+                    if rest := f"\n{entry.value}\n".replace(f"\n{value}\n", "\n").strip():
+                        student.entries[box] = replace(entry, value=rest)
+        return taken
 
     def _news(self, student: Student, rows: list[Row], box: str) -> str | None:
         """A newly typed value; or "" if the entry was typed here and has been rubbed out; or None for no change."""
@@ -174,8 +216,12 @@ class Inbox:
         if cells or box in student.last_read:
             student.last_read[box] = list(cells)
         entry = student.entries.get(box)
-        if entry and new and box == MARK and entry.value != new[0]:
-            self._record.notes.append(f"{student.name}: the mark {entry.value!r} is now {new[0]!r}.")
+        if entry and new and box == COMMENT:  # One that is still in another row stays.
+            new = [value for value in cells if value in new or value in entry.value]
+        elif new and (old := entries.entries_of(self._record, student).get(box)) and old.value != new[0]:
+            whose = "the" if old is entry else "their group's"
+            if box != COUNTS:
+                self._record.notes.append(f"{student.name}: {whose} {box} {old.value!r} is now {new[0]!r}.")
         if entry and not new and entry.value in before and entry.value not in cells:
             what = f"x under {box}" if box == COUNTS else f"{box} {entry.value!r}"
             self._record.notes.append(f"{student.name}: the {what} is rubbed out in {outputs.OVERRIDES}.")
@@ -216,6 +262,10 @@ class Inbox:
         # A comment's accents may only have been read in another encoding, which is no sign that the teacher looked.
         if any(_in_ascii(value) != _in_ascii(before.get(box, "")) for box, value in typed.items()):
             entries.confirm_for_new_work(self._record, student)
+        picked, newest = entries.versions_of(self._record, student).picked, versions.latest[-1]
+        has_no_row = versions.label(newest) not in {row.file for row in rows}
+        if COUNTS in typed and picked and picked is not newest and picked.file == newest.file and has_no_row:
+            student.entries[COUNTS].about = ""  # The x may be meant for the newer file of that name, so it is reviewed.
 
     def offer_rows(self, students: dict[str, str]) -> None:
         """Add a row for each of these students who has none, and one for each file that is there to be picked."""

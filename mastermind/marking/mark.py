@@ -5,10 +5,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from mastermind.checks.exercises.exercise import Lesson
 from mastermind.checks.project.schemes import read_scheme
 from mastermind.marking import migration, outputs, record
 from mastermind.marking.hand_ins.collect import collect
-from mastermind.marking.hand_ins.hand_in import Unit
+from mastermind.marking.hand_ins.hand_in import HandIn, Unit
 from mastermind.marking.pages import lesson_grid, reports
 from mastermind.marking.results import Results
 
@@ -55,8 +56,8 @@ def mark(
         if new_scheme:
             room.use_scheme(new_scheme)
         last_gradebook = room.record.settings.gradebook
-        if gradebook:
-            room.use_gradebook(Path(gradebook))
+        if gradebook and not room.use_gradebook(Path(gradebook)):
+            gradebook = None
         for lesson in added:
             room.record.settings.lessons[lesson.file] = [lesson.title, *(one.as_text() for one in lesson.exercises)]
         room.note_given("scheme", scheme)
@@ -68,6 +69,8 @@ def mark(
             room.keep_moodles_assignments_apart(unit)
         if not lessons or assignment:
             room.column(unit, assignment or "", maximum)
+        if not lessons and _are_all_lessons(arrivals, stored):
+            room.record.notes.append("All of this work looks like lessons. To mark it as lessons, add --lessons.")
         room.add(arrivals, with_gradebook=has_new_gradebook)
         inbox = room.read_inbox()
         if inbox.problems:
@@ -89,6 +92,11 @@ def mark(
             lines += [*results.notes, reports.summary(marks), f"Open {folder / outputs.INDEX}", *steps]
     for line in lines:
         _say(line)
+
+
+def _are_all_lessons(arrivals: list[HandIn], added: list[Lesson]) -> bool:
+    with_code = [one for one in arrivals if one.work]
+    return bool(with_code) and all(one.lesson or one.lesson_among(added) in added for one in with_code)
 
 
 def _listed(paths: Sequence[AnyPath | list[AnyPath]]) -> list[Path]:

@@ -9,7 +9,7 @@ from mastermind.checks.messages.points import Points, points
 from mastermind.checks.messages.wording import FACTS
 from mastermind.checks.project.schemes import Scheme
 from mastermind.checks.project.verdict import Fact
-from mastermind.marking import entries, outputs
+from mastermind.marking import entries, outputs, worksheet
 from mastermind.marking.entries import ADJUSTMENT, COMMENT, COUNTS, MARK
 from mastermind.marking.gradebooks.gradebook import Person
 from mastermind.marking.gradebooks.sheets import write_number
@@ -89,7 +89,7 @@ class Mark:
         self.kits = kits_mark(self.hand_in, self.examined, self.scheme)
         self.findings = self.kits.findings
         self.stem = outputs.file_stem(self.student.name, self.student.id)
-        was_on_time = any(one.was_on_time and one.program == self.hand_in.program for one in self.versions.all)
+        was_on_time = worksheet.was_on_time(self.hand_in, self.versions.all)
         is_listed_as_late = any(person.late for person in self.people) and not was_on_time
         self.late = self.versions.is_late(self.hand_in) or is_listed_as_late
         self.comment = self.entries[COMMENT].value if COMMENT in self.entries else ""
@@ -154,7 +154,8 @@ class Mark:
 
     def _kit_gives(self, hand_in: HandIn) -> str:
         mark = kits_mark(hand_in, self.examined, self.scheme).mark
-        if mark and self.scheme.late and self.versions.is_late(hand_in):
+        is_late = self.late if hand_in is self.hand_in else self.versions.is_late(hand_in)
+        if mark and self.scheme.late and is_late:
             return f"{write_number(mark)} before the late penalty"
         return write_number(mark) or "no mark"
 
@@ -188,11 +189,11 @@ class Mark:
         doubts = []
         if any(entries.is_about_older_work(box, entry, self.versions) for box, entry in self.entries.items()):
             newer = self.versions.latest[-1] if COUNTS in self.entries else self.hand_in
-            newer = next(iter(self.versions.newer_but_unread()), newer)
-            doubts.append(
-                f"New work came after you typed: {self._with_marks([newer])}. To keep yours, type = at the desk, "
-                f"or change their row of {outputs.OVERRIDES}."
-            )
+            newer = [newer, *self.versions.newer_but_unread()][-1]
+            news = f"New work came after you typed: {self._with_marks([newer])}."
+            if self.hand_in.unseen_change:
+                news = self.moodles_doubt if self.overridden else "Their submission changed after you typed."
+            doubts.append(f"{news} To keep yours, type = at the desk, or change their row of {outputs.OVERRIDES}.")
             if COUNTS in self.entries:
                 doubts.append("To take the new work, pick it.")
             if self.overridden and self.kits.mark is not None:

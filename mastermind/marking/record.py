@@ -29,6 +29,7 @@ class Entry:
     scheme: str  # The `key` of the scheme at that time.
     points: float | None = None  # For a number.
     out_of: float | None = None
+    displaced: "Entry | None" = None  # The student's own, if this one came with work that was said to be theirs.
 
 
 @dataclass(eq=False)
@@ -59,8 +60,6 @@ class Settings:
     gradebook_name: str = ""
     gradebook: str = ""  # Its text.
     gradebook_date: str = ""
-    newer_than_gradebook: list[str] = field(default_factory=list)  # The ids of hand-ins that came in later runs.
-    older_than_gradebook: list[str] = field(default_factory=list)  # The ids of those that it says were changed since.
     columns: dict[Unit, ColumnChoice] = field(default_factory=dict)
     lessons: dict[str, list[str]] = field(default_factory=dict)  # The teacher's own: the title, then each exercise.
     given: dict[str, tuple[str, float]] = field(default_factory=dict)  # By option, its file and when that was saved.

@@ -5,11 +5,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from mastermind.checks.messages.findings import Findings
-from mastermind.marking import entries, outputs
+from mastermind.marking import entries, outputs, worksheet
 from mastermind.marking.classroom import Classroom
-from mastermind.marking.gradebooks import moodle, sheets, upload
+from mastermind.marking.gradebooks import sheets, upload
 from mastermind.marking.gradebooks.gradebook import Column, Gradebook, Person
 from mastermind.marking.hand_ins.hand_in import HandIn, Platform, Unit
+from mastermind.marking.hand_ins.versions import Versions
 from mastermind.marking.inbox import Inbox
 from mastermind.marking.marks import Mark
 from mastermind.marking.pages import alike, question_sheets, reports
@@ -36,6 +37,7 @@ class Results:
         self._inbox = inbox
         self._jobs = jobs
         self._column = room.column(Unit.PROJECT)
+        self._has_drafts = bool(room.book and any(person.draft for person in room.book.people.values()))
         self._examined: dict[str, Findings] = {}
         self._drawn: dict[str, _Drawn] = {}
         self.notes: list[str] = []
@@ -80,7 +82,7 @@ class Results:
             room.scheme,
             self._examined,
             self._inbox.clashes.get(student.id, ""),
-            self._moodles_doubt(versions.counted),
+            self._moodles_doubt(versions),
         )
         others = [id for id in self._alike_to.get(student.id, [])[: _MOST_NAMES + 1] if id != student.id]
         mark.alike = [self._names[id] for id in others[:_MOST_NAMES]]
@@ -95,25 +97,21 @@ class Results:
         groups = [group for person in self.room.people_of(student) for group in person.groups] if student else []
         return next((group for group in groups if hand_in.origin.folder.startswith(f"{group}-")), "")
 
-    def _moodles_doubt(self, hand_in: HandIn) -> str:
-        if hand_in.origin.platform != Platform.MOODLE or not hand_in.work:
+    def _moodles_doubt(self, versions: Versions) -> str:
+        copies = [one for one in [*versions.all, versions.counted] if one.program == versions.counted.program]
+        hand_in = next((one for one in reversed(copies) if one.origin.platform == Platform.MOODLE), None)
+        if not hand_in or not hand_in.work:
             return ""
         room, team = self.room, self._team(hand_in)
         latest = self._teams_latest.get(team, hand_in)
         if team and latest.program != hand_in.program:
             return f"Their group also handed in {latest.file}, which is different. Download the whole group's work."
-        is_unlisted = hand_in.id in room.record.settings.newer_than_gradebook
-        people = room.people_of(room.record.students[hand_in.student])
-        is_old = hand_in.downloaded_at and any(
-            moodle.is_after(one.submitted_at, hand_in.downloaded_at) for one in people
-        )
-        if is_old or hand_in.id in room.record.settings.older_than_gradebook:
-            return "The worksheet has a new date for this submission. Download the hand-ins again, under a new name."
-        if people and all(person.has_no_work for person in people) and not is_unlisted:
-            return "The worksheet says that there is no submission. If the work came later, give a fresh worksheet."
-        if room.scheme.late and (is_unlisted or not room.book or room.book.platform != Platform.MOODLE):
-            return "Only a worksheet from after it was handed in says whether it is late. Give one with --gradebook."
-        return ""
+        student = room.record.students[hand_in.student]
+        work = room.record.work_of(student, Unit.PROJECT)
+        rows = room.people_of(student)
+        if self._has_drafts and worksheet.came_after(hand_in, work, rows):
+            return "It came after the worksheet, and may be a draft. Give a new one with --gradebook."
+        return worksheet.doubt(hand_in, work, rows, late_matters=bool(room.scheme.late))
 
     def publish(self) -> list[str]:
         """Write everything out. Returns the steps for uploading, and leaves the warnings in `notes`."""
@@ -223,6 +221,8 @@ class Results:
                 left_out[f"Left out of the gradebook ({mark.status}):"].append(mark.name)
             elif not mark.settled:
                 left_out["For review, but the mark that you typed is in the upload:"].append(mark.name)
+            elif worksheet.came_after(mark.hand_in, mark.versions.all, mark.people) and not mark.overridden:
+                left_out["In the upload, but only a new worksheet can say that it is not a draft:"].append(mark.name)
         placed = {}
         removed = {key for student in self.room.record.students.values() if student.removed for key in student.people}
         for person in book.people.values():

@@ -1,8 +1,10 @@
 """A run adds to the class's record, and no forgotten option changes a grade. The names are made up."""
 
+import json
 import os
 import random
 import shutil
+import time
 import zipfile
 from pathlib import Path
 
@@ -198,6 +200,54 @@ def grades(out):
     return {row["Name"]: row["Mark"] for row in rows(out / "gradebook-upload.csv") if row["Mark"]}
 
 
+def test_correcting_an_owner_brings_back_the_entries_that_it_had_replaced(tmp_path, out):
+    files = {"in/Example A.ipynb": FULL, "in/Untitled.ipynb": SIXTY, "r.csv": "Name\nExample A\nExample B\n"}
+    mark(save(tmp_path, files) / "in", out=out, gradebook=tmp_path / "r.csv")
+    type_in(out, "Example A", mark="97", comment="First")
+    type_in(out, "Untitled", owner="Example A", mark="65", comment="Second")
+    mark(out=out)
+    type_in(out, "Untitled", owner="Example B")
+    mark(out=out)
+    found = [(row["name"], row["status"], row["mark"], row["comment"]) for row in rows(out / "marks.csv")]
+    assert found == [("Example A", "marked", "97", "First"), ("Example B", "marked", "65", "Second")]
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_namesakes_who_were_joined_before_the_roster_came_are_parted_file_by_file(tmp_path, out, together):
+    roster = "Name,Email\nExample A,a1@example.invalid\nExample A,a2@example.invalid\n"
+    save(tmp_path, {"in/Example A - x.ipynb": FULL, "in/Example A - x(1).ipynb": SIXTY, "in/B C.ipynb": FULL})
+    mark(tmp_path / "in", out=out)
+    type_in(out, "x.ipynb", mark="95", comment="First")
+    type_in(out, "x(1)", comment="Second")
+    mark(out=out, gradebook=save(tmp_path, {"r.csv": roster}) / "r.csv")
+    type_in(out, "x(1)", owner="a2@example.invalid")
+    if not together:
+        mark(out=out)
+        assert [row["Mastermind"] for row in rows(out / "gradebook-upload.csv")] == ["", "60"]
+    type_in(out, "x.ipynb", owner="a1@example.invalid")
+    mark(out=out)
+    assert [row["Mastermind"] for row in rows(out / "gradebook-upload.csv")] == ["95", "60"]
+    found = {row["mark"]: (row["status"], row["comment"]) for row in rows(out / "marks.csv")}
+    assert (found["95"], found["60"]) == (("marked", "First"), ("marked", "Second"))
+    assert "rubbed out" not in page(out)
+
+
+@pytest.mark.parametrize("way", ["with an x", "with no x", "at the desk"])
+def test_what_is_typed_beside_a_classmates_file_goes_with_it(tmp_path, out, way):
+    files = {"in/Example A.ipynb": FULL, "in/Example A (1).ipynb": SIXTY, "r.csv": "Name\nExample A\nExample B\n"}
+    mark(save(tmp_path, files) / "in", out=out, gradebook=tmp_path / "r.csv")
+    typed = {"owner": "Example B", "mark": "65", "comment": "No yellows"}
+    if way == "at the desk":
+        (theirs,) = [one["id"] for one in json.loads(page(out, "class.json"))["hand_ins"] if "(1)" in one["file"]]
+        assert not enter(Desk(out), "Example A", counts=theirs, **typed)
+    else:
+        type_in(out, "(1)", counts="x" * (way == "with an x"), **typed)
+    for _ in range(2):
+        mark(out=out)
+        found = [(row["name"], row["status"], row["mark"], row["comment"]) for row in rows(out / "marks.csv")]
+        assert found == [("Example A", "marked", "100", ""), ("Example B", "marked", "65", "No yellows")]
+
+
 @pytest.mark.parametrize("roster", [ROSTER, None])
 def test_two_owners_can_be_swapped(tmp_path, out, roster):
     runs(tmp_path, out, {"Ana Ruiz.ipynb": SIXTY, "Tom Fox.ipynb": FULL}, roster=roster)
@@ -239,21 +289,21 @@ def test_a_name_in_another_students_or_classs_folder_is_a_question(tmp_path, out
     assert grades(out) == {"Ana Ruiz": "100", "Tom Fox": "100"} and "may be the work of" in needs_review(out)
 
 
-def test_a_replacement_is_announced_and_a_return_to_earlier_work_is_for_review(tmp_path, out, capsys):
+def test_a_replacement_and_a_return_to_earlier_work_are_both_announced(tmp_path, out, capsys):
     name = "Ana Ruiz_11_assignsubmission_file_/m.ipynb"
     runs(tmp_path, out, {name: FULL}, {name: SIXTY})
     assert "is newer than the work before it" in capsys.readouterr().out
     mark(tmp_path / "1.zip", out=out)
     assert grades(out) == {"Ana Ruiz": "60"}
-    runs(tmp_path, out, {name: FULL})
-    assert table(out, "status") == [("review",)]
+    mark(save_zip(tmp_path / "back.zip", {name: FULL}, time.localtime(time.time() + 60)[:6]), out=out)
+    assert grades(out) == {"Ana Ruiz": "100"} and "which had been replaced, is back" in capsys.readouterr().out
 
 
 def test_work_that_was_saved_a_little_earlier_replaces_nothing(tmp_path, out):
     for second, work in ((30, FULL), (20, SIXTY)):
         dated = zipfile.ZipInfo("Ana Ruiz_11_assignsubmission_file_/m.ipynb", (2026, 10, 1, 9, 0, second))
         mark(save_zip(tmp_path / f"{second}.zip", {dated: work}), out=out)
-    assert table(out, "status") == [("review",)]
+    assert table(out, "status", "mark") == [("marked", "100")]
 
 
 def test_an_accent_tells_two_students_apart(tmp_path, out):

@@ -1,13 +1,16 @@
 """Gradebooks, rosters and bad input. The names are made up."""
 
 import errno
+import html
 import os
+import shutil
 import time
 import zipfile
 from pathlib import Path
 
 import pytest
 from helpers import MASTERMIND, marks, rows, run, save, save_zip
+from programs import RIGHT
 from teacher import CANVAS, CANVAS_BOOK, FULL, SIXTY, needs_review, page, type_in
 
 from mastermind import course
@@ -24,6 +27,10 @@ def upload(tmp_path, out, files, book, **options):
     save(tmp_path, {"book.csv": book})
     mark(save_zip(tmp_path / "download.zip", files), out=out, gradebook=tmp_path / "book.csv", **options)
     return rows(out / "gradebook-upload.csv")
+
+
+def a_minute_later():
+    return time.localtime(time.time() + 60)[:6]
 
 
 def canvas(columns, points, *students):
@@ -421,8 +428,25 @@ def test_a_fresh_worksheet_does_not_make_an_old_download_final(tmp_path, out, no
     upload(tmp_path, out, {path: SIXTY}, book.format("Draft (not submitted)", "Monday"))
     assert upload(tmp_path, out, {path: SIXTY}, book.format("Submitted", "Thursday"))[0]["Grade"] == ""
     assert "Download the hand-ins again" in needs_review(out)
-    mark(save_zip(tmp_path / "friday.zip", {path: now}), out=out)
+    mark(shutil.copy(tmp_path / "download.zip", tmp_path / "download - Copy.zip"), out=out)
+    assert "Download the hand-ins again" in needs_review(out)
+    mark(save_zip(tmp_path / "friday.zip", {path: now}, a_minute_later()), out=out)
     assert rows(out / "gradebook-upload.csv")[0]["Grade"] == expected
+
+
+def test_a_download_is_not_asked_for_again_when_the_worksheet_catches_up_with_it(tmp_path, out):
+    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\nParticipant 1,A,{},,20,{}\n"
+    upload(tmp_path, out, {"A_1_assignsubmission_file/a.ipynb": FULL}, book.format("No submission", "-"))
+    mark(out=out, gradebook=save(tmp_path, {"fresh.csv": book.format("Submitted", "Monday")}) / "fresh.csv")
+    assert rows(out / "gradebook-upload.csv")[0]["Grade"] == "20"
+
+
+def test_lessons_given_as_projects_are_pointed_out(tmp_path, out):
+    lesson = (course.NOTEBOOKS / "solutions" / "01_return_values.ipynb").read_text(encoding="utf-8")
+    mark(save(tmp_path / "lessons", {"Example A.ipynb": lesson}), out=out)
+    assert "add --lessons" in page(out)
+    mark(save(tmp_path / "projects", {"Example B.ipynb": FULL}), out=out)
+    assert "add --lessons" not in page(out)
 
 
 def test_the_first_worksheet_may_be_newer_than_the_download(tmp_path, out):
@@ -438,6 +462,196 @@ def test_the_first_worksheet_may_be_newer_than_the_download(tmp_path, out):
     assert [row["Grade"] for row in rows(out / "gradebook-upload.csv")] == ["20", ""]
     mark(save_zip(tmp_path / "now.zip", files), out=out)
     assert [row["Grade"] for row in rows(out / "gradebook-upload.csv")] == ["20", "20"]
+
+
+def test_a_zip_is_dated_by_its_files_and_a_program_in_it_is_not_assumed_to_be_late(tmp_path, out):
+    rubric = save(tmp_path, {"r.toml": "late = 2\n[points]\ngreens = 20"}) / "r.toml"
+    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
+    for number, name in enumerate("AB", 1):
+        book += f'Participant {number},{name},Submitted - 2 days late,,20,"Thursday, 14 December 2023, 8:00 PM"\n'
+    files = {"A_1_assignsubmission_file/a.ipynb": FULL, "B_2_assignsubmission_file/a.ipynb": SIXTY}
+    mark(save_zip(tmp_path / "thursday.zip", files, (2023, 12, 14, 19, 0, 0)), out=out, scheme=rubric)
+    mark(out=out, gradebook=save(tmp_path, {"w.csv": book}) / "w.csv")
+    assert [row["Grade"] for row in rows(out / "gradebook-upload.csv")] == ["", ""]
+    mark(save_zip(tmp_path / "friday.zip", dict.fromkeys(files, FULL), (2023, 12, 15, 9, 0, 0)), out=out)
+    assert [row["Grade"] for row in rows(out / "gradebook-upload.csv")] == ["", "18"]
+    assert "may have been on time" in marks(out)["A"]["reason"]
+
+
+def test_a_worksheet_that_was_forgotten_for_one_run_asks_for_no_further_download(tmp_path, out):
+    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
+    book += 'Participant 1,A,Submitted,,20,"{} December 2023, 8:00 AM"\n'
+    files = {"A_1_assignsubmission_file/a.ipynb": FULL}
+    save(tmp_path, {"1.csv": book.format("Monday, 11"), "2.csv": book.format("Thursday, 14")})
+    mark(save_zip(tmp_path / "1.zip", files, (2023, 12, 11, 9, 0, 0)), out=out, gradebook=tmp_path / "1.csv")
+    mark(save_zip(tmp_path / "2.zip", files, (2023, 12, 14, 9, 0, 0)), out=out)
+    mark(out=out, gradebook=tmp_path / "2.csv")
+    assert rows(out / "gradebook-upload.csv")[0]["Grade"] == "20"
+
+
+def test_a_worksheet_from_before_a_resubmission_does_not_make_it_on_time(tmp_path, out):
+    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
+    book += 'Participant 1,A,Submitted,,20,"Monday, 11 December 2023, 8:00 AM"\n'
+    save(tmp_path, {"monday.csv": book, "r.toml": "late = 2\n[points]\ngreens = 20"})
+    for day, work in [(11, SIXTY), (14, FULL)]:
+        files = {"A_1_assignsubmission_file/a.ipynb": work}
+        mark(save_zip(tmp_path / f"{day}.zip", files, (2023, 12, day, 9, 0, 0)), out=out, scheme=tmp_path / "r.toml")
+    mark(out=out, gradebook=tmp_path / "monday.csv")
+    assert "whether it is late" in needs_review(out)
+
+
+def test_a_fresh_worksheet_corrects_an_old_one_that_was_saved_again(tmp_path, out):
+    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
+    book += 'Participant 1,A,{},,20,"{} December 2023, 8:00 AM"\n'
+    old, fresh = book.format("Submitted", "Monday, 11"), book.format("Submitted - 1 day late", "Wednesday, 13")
+    save(tmp_path, {"old.csv": old, "fresh.csv": fresh, "r.toml": "late = 2\n[points]\ngreens = 20"})
+    download = save_zip(tmp_path / "1.zip", {"A_1_assignsubmission_file/a.ipynb": FULL}, (2023, 12, 14, 9, 0, 0))
+    mark(download, out=out, gradebook=tmp_path / "old.csv", scheme=tmp_path / "r.toml")
+    mark(out=out, gradebook=tmp_path / "fresh.csv")
+    assert rows(out / "gradebook-upload.csv")[0]["Grade"] == "18"
+
+
+def test_the_owner_of_a_teams_folder_is_asked_for_once(tmp_path, out):
+    path = "Submitted files/Example A 1/Project/Version {}/a.ipynb"
+    book = "Name,Email\nExample A,a1@example.invalid\nExample A,a2@example.invalid\n"
+    upload(tmp_path, out, {path.format(1): SIXTY}, book)
+    type_in(out, "Example A", owner="a2@example.invalid")
+    mark(save_zip(tmp_path / "late.zip", {path.format(2): FULL}), out=out)
+    assert [row["Mastermind"] for row in rows(out / "gradebook-upload.csv")] == ["", "100"]
+
+
+def test_an_older_worksheet_does_not_take_back_an_extension(tmp_path, out):
+    book = WORKSHEET + "Participant 1,A,9,{},,,20,Yes,\n"
+    save(tmp_path, {"old.csv": book.format("Submitted - 1 day late"), "r.toml": "late = 2\n[points]\ngreens = 20"})
+    os.utime(tmp_path / "old.csv", (time.time() - 600,) * 2)
+    files = {"A_1_assignsubmission_file/a.ipynb": FULL}
+    upload(tmp_path, out, files, book.format("Submitted - Extension granted"), scheme=tmp_path / "r.toml")
+    mark(out=out, gradebook=tmp_path / "old.csv")
+    assert rows(out / "gradebook-upload.csv")[0]["Grade"] == "20" and "old.csv is not used" in page(out)
+
+
+def test_each_zip_in_a_teachers_folder_keeps_its_own_date(tmp_path, out):
+    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
+    book += 'Participant 1,A,Submitted,,20,"Wednesday, 13 December 2023, 8:00 AM"\n'
+    folder = save(tmp_path / "in", {"w.csv": book, "notes.py": "print()"})
+    save_zip(folder / "1.zip", {"A_1_assignsubmission_file/a.ipynb": FULL}, (2023, 12, 11, 9, 0, 0))
+    save_zip(folder / "2.zip", {"B_2_assignsubmission_file/a.ipynb": FULL}, (2023, 12, 14, 9, 0, 0))
+    mark(folder, out=out, gradebook=folder / "w.csv")
+    assert "Download the hand-ins again" in marks(out)["A"]["reason"]
+
+
+@pytest.mark.parametrize("servers_hour", [1, 9, 14])
+def test_a_zip_is_dated_by_the_teachers_clock_whatever_the_servers_zone(tmp_path, out, servers_hour):
+    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
+    for number, (name, hour) in enumerate([("A", 8), ("B", 11)], 1):
+        book += f'Participant {number},{name},Submitted,,20,"Monday, 11 December 2023, {hour}:00 AM"\n'
+    files = {f"{name}_{number}_assignsubmission_file/a.ipynb": FULL for number, name in enumerate("AB", 1)}
+    download = save_zip(tmp_path / "1.zip", files, (2023, 12, 11, servers_hour, 0, 0))
+    os.utime(download, (time.mktime((2023, 12, 11, 9, 0, 20, 0, 0, -1)),) * 2)
+    mark(download, out=out, gradebook=save(tmp_path, {"w.csv": book}) / "w.csv")
+    assert [row["Grade"] for row in rows(out / "gradebook-upload.csv")] == ["20", ""]
+
+
+def test_one_row_that_fits_two_students_goes_to_neither(tmp_path, out):
+    mark(save_zip(tmp_path / "1.zip", {"examplea_101_9001_a.ipynb": FULL, "examplea_102_9002_a.ipynb": SIXTY}), out=out)
+    mark(out=out, gradebook=save(tmp_path, {"r.csv": "Name\nA Example\n"}) / "r.csv")
+    assert [row["Mastermind"] for row in rows(out / "gradebook-upload.csv")] == [""]
+
+
+@pytest.mark.parametrize(("status", "date"), [("Submitted", "Thursday"), ("No submission", "-")])
+def test_a_typed_mark_is_looked_at_again_when_only_the_worksheet_shows_a_change(tmp_path, out, status, date):
+    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\nParticipant 1,A,{},,20,{}\n"
+    upload(tmp_path, out, {"A_1_assignsubmission_file/a.ipynb": SIXTY}, book.format("Submitted", "Monday"))
+    type_in(out, "A", mark="70")
+    mark(out=out, gradebook=save(tmp_path, {"fresh.csv": book.format(status, date)}) / "fresh.csv")
+    assert "The worksheet" in needs_review(out) and rows(out / "gradebook-upload.csv")[0]["Grade"] == "14"
+    type_in(out, "A", mark="75")
+    mark(out=out)
+    assert marks(out)["A"]["status"] == "marked"
+
+
+@pytest.mark.parametrize("uploaded", [FULL, SIXTY], ids=["the same", "another"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_work_that_was_also_sent_by_email_is_asked_about(tmp_path, out, uploaded, order):
+    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
+    book += 'Participant 1,Example A,Submitted - 1 day late,,20,"Wednesday, 13 December 2023, 8:00 AM"\n'
+    save(tmp_path, {"w.csv": book, "r.toml": "late = 2\n[points]\ngreens = 20"})
+    email = save_zip(tmp_path / "1.zip", {"Example A.ipynb": FULL}, (2023, 12, 11, 9, 0, 0))
+    files = {"Example A_1_assignsubmission_file/a.ipynb": uploaded}
+    for download in [email, save_zip(tmp_path / "2.zip", files, (2023, 12, 14, 9, 0, 0))][::order]:
+        mark(download, out=out, gradebook=tmp_path / "w.csv", scheme=tmp_path / "r.toml")
+    assert [row["status"] for row in marks(out).values()] == ["review"]
+
+
+@pytest.mark.parametrize(("status", "grade"), [("Submitted", "20"), ("Draft (not submitted)", "")])
+@pytest.mark.parametrize("before", [{}, {"B_2_assignsubmission_file/a.ipynb": SIXTY}], ids=["first", "again"])
+def test_work_that_came_after_the_worksheet_may_be_a_draft(tmp_path, out, status, grade, before):
+    book = WORKSHEET + f"Participant 1,A,9,{status},,,20,Yes,\n"
+    book += f"Participant 2,B,9,{'Submitted' if before else 'No submission'},,,20,Yes,\n"
+    upload(tmp_path, out, {"A_1_assignsubmission_file/a.ipynb": FULL} | before, book)
+    mark(save_zip(tmp_path / "late.zip", {"B_2_assignsubmission_file/a.ipynb": FULL}), out=out)
+    assert rows(out / "gradebook-upload.csv")[1]["Grade"] == grade
+    assert ("is not a draft: B." if grade else "may be a draft") in page(out)
+
+
+def give_moodle(tmp_path, out, day, files):
+    named = {f"A_1_assignsubmission_file/{name}": work for name, work in files.items()}
+    mark(save_zip(tmp_path / f"{day}.zip", named, (2023, 12, day, 9, 0, 0)), out=out)
+    return marks(out)["A"]["status"], marks(out)["A"]["mark"]
+
+
+def test_the_newest_moodle_download_says_what_counts(tmp_path, out):
+    assert give_moodle(tmp_path, out, 11, {"a.ipynb": FULL, "b.ipynb": SIXTY})[0] == "review"
+    assert give_moodle(tmp_path, out, 13, {"b.ipynb": SIXTY}) == ("marked", "60")
+    assert give_moodle(tmp_path, out, 12, {"a.ipynb": FULL}) == ("marked", "60")
+    assert give_moodle(tmp_path, out, 14, {"a.ipynb": FULL}) == ("marked", "100") and "is back" in page(out)
+
+
+def test_a_picked_file_that_is_then_withdrawn_is_reviewed(tmp_path, out):
+    give_moodle(tmp_path, out, 11, {"a.ipynb": SIXTY, "b.ipynb": FULL})
+    type_in(out, "a.ipynb", counts="x")
+    assert give_moodle(tmp_path, out, 12, {"a.ipynb": SIXTY, "b.ipynb": FULL}) == ("marked", "60")
+    assert give_moodle(tmp_path, out, 13, {"b.ipynb": FULL})[0] == "review"
+
+
+def test_an_x_beside_a_name_that_two_versions_have_is_reviewed(tmp_path, out):
+    give_moodle(tmp_path, out, 11, {"a.ipynb": SIXTY})
+    give_moodle(tmp_path, out, 12, {"a.ipynb": FULL})
+    type_in(out, "a.ipynb", counts="x")
+    mark(out=out)
+    assert "hand-in 2" in needs_review(out)
+    type_in(out, "hand-in 2", counts="x")
+    mark(out=out)
+    assert (marks(out)["A"]["status"], marks(out)["A"]["mark"]) == ("marked", "100")
+
+
+def test_a_second_row_adds_its_comment_and_says_which_adjustment_it_replaces(tmp_path, out):
+    book = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 1,A,Red,,20\nParticipant 2,B,Red,,20\n"
+    upload(tmp_path, out, {"Red_7_assignsubmission_file/a.ipynb": FULL}, book)
+    type_in(out, "Red", adjustment="-20", comment="First")
+    mark(out=out)
+    with (out / "overrides.csv").open("a", encoding="utf-8") as file:
+        file.write("Red,,,Second,-10,,,S1\nA,,,,-5,,,\n")
+    mark(out=out)
+    assert {row["comment"] for row in rows(out / "marks.csv")} == {"First\nSecond"}
+    said = html.unescape(page(out))
+    assert "the adjustment '-20' is now '-10'" in said and "their group's adjustment '-10' is now '-5'" in said
+
+
+def test_an_accounts_later_work_does_not_follow_a_file_that_was_a_classmates(tmp_path, out):
+    upload(tmp_path, out, {"examplea_101_9001_a.ipynb": SIXTY}, CANVAS_BOOK)
+    type_in(out, "examplea", owner="B Example")
+    mark(save_zip(tmp_path / "late.zip", {"examplea_101_9002_a.ipynb": FULL}), out=out)
+    assert [row["Mastermind (8)"] for row in rows(out / "gradebook-upload.csv")[1:3]] == ["20", "12"]
+
+
+def test_a_program_moved_into_the_handout_is_still_the_same_program(tmp_path, out):
+    rubric = save(tmp_path, {"r.toml": "late = 2\n[points]\ngreens = 20"}) / "r.toml"
+    check = "from mastermind import check_project\n"
+    pasted = f"{check}import random\n{RIGHT}\n{check}check_project()\n"
+    mark(save_zip(tmp_path / "1.zip", {"examplea_101_9001_a.py": RIGHT}), out=out, scheme=rubric)
+    mark(save_zip(tmp_path / "2.zip", {"examplea_LATE_101_9002_b.py": pasted}), out=out)
+    assert marks(out)["examplea"]["mark"] == "20"
 
 
 def test_a_late_file_with_an_earlier_number_is_not_passed_over(tmp_path, out):
@@ -468,7 +682,7 @@ def test_moodles_late_penalty_spares_a_program_that_had_come_on_time(tmp_path, o
     path = "A_1_assignsubmission_file/a.ipynb"
     upload(tmp_path, out, {path: FULL}, book.format(status, "Monday"), scheme=rubric)
     fresh = save(tmp_path, {"fresh.csv": book.format("Submitted - 3 days late", date)}) / "fresh.csv"
-    mark(save_zip(tmp_path / "friday.zip", {path: now}), out=out, gradebook=fresh)
+    mark(save_zip(tmp_path / "friday.zip", {path: now}, a_minute_later()), out=out, gradebook=fresh)
     assert rows(out / "gradebook-upload.csv")[0]["Grade"] == expected
 
 

@@ -27,6 +27,10 @@ class Person:
     locked: bool = False
     key: str = ""  # The same in next week's export.
 
+    @property
+    def on_time(self) -> bool:
+        return not (self.late or self.draft or self.has_no_work)
+
     def has_another_account_than(self, key: str) -> bool:
         """Is that the key of a namesake in another gradebook: with another address, or another number?"""
         accounts = [one.rpartition("|")[2].casefold() for one in (key, self.key)]
@@ -110,7 +114,7 @@ class Gradebook:
         """Those whose name, label, login or id is just this."""
         found = self._spelled(written) or self._with_id(written)
         if (not found and "(" in written) or written.startswith("Participant "):
-            found = {person for person in self.people.values() if self.label(person) == written}
+            found = {one for one in self.people.values() if written in (self.label(one), f"{one.name} ({one.id})")}
         return sorted(found, key=lambda person: person.row)
 
     def find(self, hand_in: HandIn) -> list[Person]:

@@ -17,7 +17,6 @@ _SCALE = {"scale", "skala", "barème", "escala", "schaal", "scala"}
 _DRAFT = re.compile(r"(?i)(draft|entwurf|brouillon|borrador|concept|bozza|rascunho|utkast)\b.*\(")
 _NO_WORK = re.compile(r"(?i)(no submission|keine abgabe|pas de travail|sin entrega|geen inzending|nessuna consegna)")
 _LATE = re.compile(r"(?i) - .*\b(late|zu spät|verspätet|retard|retraso|te laat|ritardo|atrasad[oa])\b")
-_DAY = 24 * 3600
 _NO = {"no", "nein", "non", "nee", "não", "nie", "nej", "nei"}
 
 
@@ -30,12 +29,13 @@ def is_moodle(sheet: Sheet) -> bool:
     return bool(numbered) and len(numbered) * 2 >= len(sheet.rows) - 1 and has_its_columns and not starts_like_a_roster
 
 
-def is_after(written: str, moment: float) -> bool:
-    """Is a worksheet's date later than that, in any time zone? False for one that is not in English."""
+def read_date(written: str) -> float | None:
+    """None for one that is not in English, or that has not come yet."""
     for form in ("%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p"):
         with suppress(ValueError, OSError):
-            return moment + _DAY < datetime.strptime(written, form).timestamp() <= time.time()
-    return False
+            moment = datetime.strptime(written, form).timestamp()
+            return moment if moment <= time.time() else None
+    return None
 
 
 class Moodle(Gradebook):

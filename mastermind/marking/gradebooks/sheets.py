@@ -46,7 +46,7 @@ class Sheet:
         """A warning, if the file does not say how its letters were saved."""
         if self.encoding.lower().startswith("utf"):
             return []
-        words = [word for row in self.rows for cell in row for word in cell.split()]
+        words = [word for row in self.rows for cell in row for word in re.split(r"[\s,;]", cell)]
         by_letter = {letter: word[:20] for word in words for letter in word if not letter.isascii()}
         if not by_letter:
             return []

@@ -106,7 +106,8 @@ def _fill_row(book: Gradebook, column: Column, person: Person, grade: Grade, row
         if "".join(before.split()) != "".join(grade.comment.split()):
             html = escape(grade.comment, quote=False).replace("\n", "<br>")
             row[book.comments] = html if sheets.as_text(html) == html else f"<p>{html}</p>"
-            notes += [f"The upload replaces the comment for {who}, which was: {before}"] if before.strip() else []
+            is_lost = before.strip() not in ("", row[book.comments])
+            notes += [f"The upload replaces the comment for {who}, which was: {before}"] if is_lost else []
     return notes
 
 

@@ -4,6 +4,7 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from mastermind.marking.hand_ins import files, layout, platforms
@@ -14,6 +15,7 @@ from mastermind.marking.hand_ins.names import tidy
 from mastermind.marking.hand_ins.work import Problem
 
 _LONGEST_TEXT = 20_000
+_HALF_HOUR, _FURTHEST_ZONE, _SLOW_DOWNLOAD = 1800, 14 * 3600, 180  # Seconds.
 
 
 def collect(
@@ -57,16 +59,42 @@ def _in_one_download(found: list[File], download: Path, unit: Unit, titles: Sequ
             own = attempts[origin.claim, origin.folder, attempt, _came_in(file, origin)]
             own[file.path if origin.saved_as in own or not origin.saved_as else origin.saved_as] = file
 
-    hand_ins, downloaded_at = [], download.stat().st_mtime
-    for file in (file for own in attempts.values() for file in bundle(own)):
+    dates = _moodles_dates(found, origins, download)
+    hand_ins = []
+    for file in (file for own in attempts.values() for file in sorted(bundle(own), key=lambda one: one.saved_at)):
         origin = origins[file.path]
         problem = file.content if isinstance(file.content, Problem) else None
         text = _as_read(file.text or "") if problem == Problem.TYPED_IN or platforms.is_receipt(origin) else ""
         came_in = str(download.joinpath(*_came_in(file, origin))) if is_container else str(download.parent)
         label = "/".join(file.path)
         hand_ins.append(HandIn(label, origin, file.work, problem, text, file.checksum, came_in, file.saved_at, unit))
-        hand_ins[-1].downloaded_at = max(downloaded_at, file.saved_at)
+        if origin.platform == Platform.MOODLE:
+            date = dates[_above_moodles_folder(file.path)]
+            hand_ins[-1].first_downloaded_at = hand_ins[-1].downloaded_at = date
     return hand_ins
+
+
+def _moodles_dates(found: list[File], origins: dict[Parts, Origin], download: Path) -> dict[Parts, float]:
+    """When each Moodle zip was made. Moodle dates each file then, and the zip's own date gets later in a copy."""
+    own_date = download.stat().st_mtime
+    dates: dict[Parts, float] = defaultdict(float)
+    for file in found:
+        if file.path in origins and origins[file.path].platform == Platform.MOODLE:
+            zipped_in = _above_moodles_folder(file.path)
+            dates[zipped_in] = max(dates[zipped_in], file.saved_at or own_date)
+    return {zipped_in: _in_local_time(date, own_date) for zipped_in, date in dates.items()}
+
+
+def _in_local_time(date: float, zip_saved_at: float) -> float:
+    """A server may keep another time zone. Then the zip was saved just a whole number of half-hours from its date."""
+    gap = zip_saved_at - date
+    shift = round(gap / _HALF_HOUR) * _HALF_HOUR
+    return date + shift if abs(shift) <= _FURTHEST_ZONE and abs(gap - shift) < _SLOW_DOWNLOAD else date
+
+
+def _above_moodles_folder(path: Parts) -> Parts:
+    """A teacher's folder may hold several downloads."""
+    return tuple(takewhile(lambda part: "_assignsubmission_" not in part, path[:-1]))
 
 
 def _came_in(file: File, origin: Origin) -> Parts:

@@ -148,7 +148,8 @@ def _in_zip(file: IO[bytes], place: Parts, most_bytes: int) -> Iterator[File]:
 
 def _saved_at(member: zipfile.ZipInfo) -> float:
     with suppress(ValueError):
-        return datetime(*member.date_time).timestamp()
+        if member.date_time[0] > 1980:  # That is how a zip says that it has no date.
+            return datetime(*member.date_time).timestamp()
     return 0
 
 

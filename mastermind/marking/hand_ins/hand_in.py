@@ -13,6 +13,8 @@ from mastermind.marking.hand_ins import names
 from mastermind.marking.hand_ins.work import Problem, Work
 
 Parts = tuple[str, ...]  # A path inside a download.
+# The handout has these lines, and a copy of the program in another file may not.
+_SUPPLIED = re.compile(r"import random|from mastermind import check_project|check_project\(.*\)|play\(\)")
 
 
 class Platform(StrEnum):
@@ -63,11 +65,13 @@ class HandIn:
     download: str = ""  # The zip or folder that it came in.
     saved_at: float = 0
     unit: Unit = Unit.PROJECT
-    downloaded_at: float = 0  # The date of the newest download that held it, if that is known.
+    first_downloaded_at: float = 0  # The dates of the oldest and the newest Moodle download that held it.
+    downloaded_at: float = 0
     # The rest is decided when it joins the record.
     id: str = ""
     student: str = ""
-    was_on_time: bool = False  # A worksheet said so, before the student submitted again.
+    listed: dict[str, bool] = field(default_factory=dict)  # By each date in Moodle's worksheets, was it on time?
+    unseen_change: str = ""  # The worksheet says that it was withdrawn, or gives a date that no download covers.
     replaced_by: list[str] = field(default_factory=list)
 
     @cached_property
@@ -135,5 +139,5 @@ class HandIn:
 
 def fingerprint(sources: Iterable[str]) -> str:
     lines = [line.rstrip() for source in sources for line in source.splitlines()]
-    code = [line for line in lines if line and not line.lstrip().startswith("#")]
+    code = [line for line in lines if line and not line.lstrip().startswith("#") and not _SUPPLIED.fullmatch(line)]
     return hashlib.sha256("\n".join(code).encode()).hexdigest()[:16]

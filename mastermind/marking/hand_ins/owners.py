@@ -9,14 +9,14 @@ The first of these that gives exactly one student decides:
 Otherwise the hand-in gets a student of its own, with a question for the teacher. Different names are never merged.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from mastermind.marking.gradebooks.gradebook import Gradebook, Person
 from mastermind.marking.hand_ins import names
 from mastermind.marking.hand_ins.hand_in import HandIn, Platform, Unit
-from mastermind.marking.hand_ins.versions import Versions, note_replacements, note_return
+from mastermind.marking.hand_ins.versions import Versions, note_replacements, note_return, order_by_download
 from mastermind.marking.record import Record, Student
 
 _TELL_ME = "Say whose it is under owner"
@@ -48,16 +48,14 @@ class Owners:
         return any(self._book and self._book.members(one.origin) for one in self._record.work_of(student)[:1])
 
     def add(self, arrivals: Sequence[HandIn]) -> set[str]:
-        """Add those that are new. Returns the ids of those that were known, and are in a download that was not."""
-        downloads = {one.download for one in self._record.hand_ins}
+        """Add those that are new. Returns the ids of those that were known, and have come again in a later download."""
         present: dict[str, str] = {}  # By id, the download in which this run found each hand-in.
         new, again = [], []
         for arrival in sorted(arrivals, key=lambda one: (not one.origin.id, not self._is_in_its_place(one))):
             known = self._same_upload(arrival, present)
             student = self._record.students[known.student] if known else self._owner(arrival)
-            known = known or next(
-                (one for one in self._record.work_of(student) if one.content == arrival.content), None
-            )
+            same_way = [one for one in self._record.work_of(student) if one.origin.platform == arrival.origin.platform]
+            known = known or next((one for one in same_way if one.content == arrival.content), None)
             if not known:
                 self._record.add(arrival, student)
                 self._index(arrival)
@@ -68,25 +66,35 @@ class Owners:
             else:
                 again.append((known, arrival))
             present[(known or arrival).id] = arrival.download
+        downloaded_again = {known.id for known, arrival in again if arrival.downloaded_at > known.downloaded_at}
         for known, arrival in again:
+            known.first_downloaded_at = min(known.first_downloaded_at or arrival.downloaded_at, arrival.downloaded_at)
             known.downloaded_at = max(known.downloaded_at, arrival.downloaded_at)
-            note_return(known, arrival, self._record.work_of(self._record.students[known.student]), present)
+        for known, arrival in again:
+            student, was_replaced = self._record.students[known.student], bool(known.replaced_by)
+            note_return(known, arrival, self._record.work_of(student), present)
+            order_by_download(self._record.work_of(student))
+            if was_replaced and not known.replaced_by:
+                self._record.notes.append(f"{student.name}: {known.file}, which had been replaced, is back.")
         for arrival in new:
             student = self._record.students[arrival.student]
             work = self._record.work_of(student)
             note_replacements(arrival, work, present, self._is_certain(arrival, student))
-            replaces_work = any(arrival.id in old.replaced_by and old not in new for old in work)
-            if replaces_work and Versions(self._record.work_of(student, Unit.PROJECT)).counted is arrival:
-                self._record.notes.append(f"{student.name}: {arrival.file} is newer than the work before it.")
-            if arrival.origin.order and any(
-                old.origin.order == arrival.origin.order and old.origin.late != arrival.origin.late for old in work
-            ):
-                now = "late" if arrival.origin.late else "on time"
-                self._record.notes.append(
-                    f"{student.name}: {arrival.file} has not changed, but is now listed as {now}."
-                )
+            order_by_download(work)
+            self._announce(arrival, student, new)
         self._ask_about_renamed(new, present)
-        return {known.id for known, arrival in again if arrival.download not in downloads}
+        return downloaded_again
+
+    def _announce(self, arrival: HandIn, student: Student, new: list[HandIn]) -> None:
+        """Say so if it changes what an earlier run counted."""
+        work, origin = self._record.work_of(student), arrival.origin
+        replaces_work = any(arrival.id in old.replaced_by and old not in new for old in work)
+        if replaces_work and Versions(self._record.work_of(student, Unit.PROJECT)).counted is arrival:
+            self._record.notes.append(f"{student.name}: {arrival.file} is newer than the work before it.")
+        before = [old.origin for old in work if old.saved_at <= arrival.saved_at]
+        if origin.order and any(old.order == origin.order and old.late != origin.late for old in before):
+            now = "late" if origin.late else "on time"
+            self._record.notes.append(f"{student.name}: {arrival.file} has not changed, but is now listed as {now}.")
 
     def _ask_about_renamed(self, new: list[HandIn], present: dict[str, str]) -> None:
         """A file that has gone from its download, and come back as somebody else's, must not count for both."""
@@ -127,10 +135,15 @@ class Owners:
 
     def _owner(self, arrival: HandIn) -> Student:
         origin = arrival.origin
-        accounts = {one.student for one in self._by_claim[origin.claim]} if origin.id else set()
-        if len(accounts) == 1:
-            return self._record.students[accounts.pop()]
+        is_an_account = origin.id or origin.platform == Platform.TEAMS  # Teams gives each student a folder.
+        accounts = {one.student for one in self._by_claim[origin.claim]} if is_an_account else set()
         people = self._book.find(arrival) if self._book else []
+        if len(accounts) == 1:
+            student = self._record.students[accounts.pop()]
+            # The teacher may have given the account's earlier work to a classmate, and this is still the holder's.
+            holder = people[0].key if origin.id and len(people) == 1 else ""
+            if not (student.confirmed and student.people and holder) or holder in student.people:
+                return student
         if saved_again := self._by_place.get((arrival.download, arrival.file)):
             student = self._record.students[saved_again.student]
             # Anybody's file may be project.ipynb, and a name that the teacher had to settle may be the other student's.
@@ -209,12 +222,20 @@ class Owners:
 
     def link_to_gradebook(self) -> None:
         """Find a row for each student who has none in this gradebook."""
-        for student in self._record.students.values():
-            is_listed = self._book and any(key in self._book.people for key in student.people)
-            if self._book and not student.removed and (not is_listed or self._is_group(student)):
-                self._link(student, self._record.work_of(student))
+        if not (book := self._book):
+            return
+        unlisted = {
+            student: self._record.work_of(student)
+            for student in self._record.students.values()
+            if not student.removed and (book.people.keys().isdisjoint(student.people) or self._is_group(student))
+        }
+        claims = Counter(row for work in unlisted.values() for row in {row for one in work for row in book.find(one)})
+        contested = {row for row, students in claims.items() if students > 1}
+        for student, work in unlisted.items():
+            self._link(student, work, contested)
 
-    def _link(self, student: Student, work: Sequence[HandIn]) -> None:
+    def _link(self, student: Student, work: Sequence[HandIn], contested: Collection[Person] = ()) -> None:
+        """`contested` rows fit several students, so only the platform's own id can give one to this student."""
         if not self._book:
             return
         if members := [person for one in work[:1] for person in self._book.members(one.origin)]:
@@ -226,6 +247,8 @@ class Owners:
         people = list(found.values())
         is_in_doubt = not student.confirmed and any(map(self._is_in_anothers_folder, work))
         is_in_doubt |= any(person.has_another_account_than(key) for person in people for key in student.people)
+        ids = {one.origin.id for one in work if one.origin.id}
+        is_in_doubt |= not student.confirmed and any(one in contested and one.id not in ids for one in people)
         if len(people) == 1 and people[0].key not in self._by_person and not is_in_doubt:
             self._give_row(student, people[0])
         elif student.confirmed:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from enum import IntEnum, auto
+from itertools import permutations
 
 from mastermind.marking.hand_ins.hand_in import HandIn, Origin, Platform
 from mastermind.marking.hand_ins.work import Problem
@@ -55,7 +56,9 @@ def note_replacements(new: HandIn, work: Sequence[HandIn], present: Mapping[str,
                 first.replaced_by.append(last.id)
         elif _has_gone(old, new, present) and old.saved_at <= new.saved_at + _CLOCK_ERROR:
             saved_again = old.file == new.file and old.download in (new.download, "")
-            if is_certain or saved_again:
+            # Moodle dates a file by its download, so it may be older than one that came another way.
+            can_be_compared = new.origin.platform != Platform.MOODLE or old.origin.platform == Platform.MOODLE
+            if (is_certain and can_be_compared) or saved_again:
                 old.replaced_by.append(new.id)
 
 
@@ -70,6 +73,14 @@ def note_return(old: HandIn, again: HandIn, work: Sequence[HandIn], present: Map
     is_put_back = any(one.id in old.replaced_by and one.download == again.download for one in work)
     if (is_saved_anew or is_put_back) and old.origin.order is None and present.keys().isdisjoint(old.replaced_by):
         old.replaced_by = []
+
+
+def order_by_download(work: Sequence[HandIn]) -> None:
+    """A Moodle download has all of a student's submission, so whatever was seen last replaces the rest."""
+    for old, new in permutations([one for one in work if one.downloaded_at], 2):
+        if old.unit == new.unit and old.downloaded_at < new.downloaded_at:
+            old.replaced_by = list(dict.fromkeys([*old.replaced_by, new.id]))
+            new.replaced_by = [id for id in new.replaced_by if id != old.id]
 
 
 def _are_numbered(one: Origin, other: Origin) -> bool:

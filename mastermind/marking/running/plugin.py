@@ -22,12 +22,13 @@ def pytest_load_initial_conftests(
     options = parser.parse_known_args(args)
     if getattr(options, "nbval", False) or getattr(options, "nbval_lax", False):
         from mastermind.marking.running import nbval_tests
+        from mastermind.marking.running.places import places_with_hand_ins
 
         start = early_config.invocation_params.dir
         given = [Path(start, str(path).partition("::")[0]).resolve() for path in options.file_or_dir] or [
             start.resolve()
         ]
-        if places := nbval_tests.places_with_hand_ins(given):
+        if places := places_with_hand_ins(given):
             early_config.known_args_namespace.noconftest = True
             early_config.pluginmanager.register(nbval_tests.Marking(places))
     return (yield)
