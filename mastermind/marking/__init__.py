@@ -6,8 +6,10 @@
 
 record, classroom   class.json; the same, opened with its scheme and gradebook
 hand_ins/           read the downloads, and say whose each hand-in is
-entries, inbox      what the teacher types; overrides.csv
+entries, transfers  what the teacher types; giving work to the owner whom they name
+overrides, inbox    the rows of overrides.csv; from its cells to entries
 running/            examine each program under nbval
+worksheet, partners what only Moodle's worksheet says; members who each have a copy of their group's work
 marks, results      from findings and entries to marks; from marks to files
 pages/, gradebooks/ what is written
 """

@@ -14,6 +14,7 @@ from mastermind.marking.gradebooks.reading import read_gradebook
 from mastermind.marking.hand_ins.hand_in import HandIn, Platform, Unit
 from mastermind.marking.hand_ins.owners import Owners
 from mastermind.marking.inbox import Inbox
+from mastermind.marking.overrides import Overrides
 from mastermind.marking.record import ColumnChoice, Record, Student
 
 
@@ -45,11 +46,12 @@ class Classroom:
         if Unit.PROJECT in self.record.settings.columns:
             with suppress(ValueError):  # A gradebook that was given for the lessons may lack it.
                 column = self.column(Unit.PROJECT)
-        inbox = Inbox(self.folder, self.record, self.scheme, self.owners(), column.maximum if column else None)
+        owners = self.owners()
+        file = Overrides(self.folder, self.record, self.scheme, owners)
+        inbox = Inbox(file, self.record, self.scheme, owners, column.maximum if column else None)
         if inbox.read():  # Work has changed hands, so the rows must be placed again.
-            notes = inbox.notes
             inbox = self.read_inbox()
-            inbox.notes = list(dict.fromkeys(notes + inbox.notes))
+            inbox.file.notes = list(dict.fromkeys(file.notes + inbox.file.notes))
         return inbox
 
     def use_scheme(self, scheme: Scheme) -> None:

@@ -13,7 +13,7 @@ import anywidget
 import traitlets
 
 from mastermind.boards import drawing
-from mastermind.marking import entries, outputs, record
+from mastermind.marking import entries, outputs, record, transfers
 from mastermind.marking.entries import ADJUSTMENT, COMMENT, COUNTS, MARK, OWNER
 from mastermind.marking.gradebooks.sheets import write_number
 from mastermind.marking.hand_ins.hand_in import HandIn
@@ -106,7 +106,7 @@ class Desk(anywidget.AnyWidget):  # type: ignore[misc, unused-ignore]
             raise ValueError("There is no mark to accept. Type one.")
         owners = room.owners() if owner else None
         if owners:
-            entries.owner_meant(owners, owner)
+            transfers.owner_meant(owners, owner)
 
         entries.enter(room.record, mark.student, typed, room.scheme)
         if accept or typed.get(MARK):
@@ -117,7 +117,7 @@ class Desk(anywidget.AnyWidget):  # type: ignore[misc, unused-ignore]
             entries.enter(room.record, mark.student, {MARK: write_number(now.unadjusted or 0)}, room.scheme)
             results.settle(mark.student)
         if owners:
-            entries.set_owners(room.record, owners, {mark.student: owner})
+            transfers.set_owners(room.record, owners, {mark.student: owner})
             results.settle_all()
 
     def _check(self, mark: Mark, typed: dict[str, str], entry: dict[str, Any]) -> None:
@@ -164,7 +164,7 @@ class Desk(anywidget.AnyWidget):  # type: ignore[misc, unused-ignore]
         }
         if len(changed) == len(results.marks):
             listed = [room.book.label(person) for person in room.book.people.values()] if room.book else []
-            news["owners"] = [*(listed or (mark.name for mark in changed)), entries.NEW, entries.NOBODY]
+            news["owners"] = [*(listed or (mark.name for mark in changed)), transfers.NEW, transfers.NOBODY]
         return news
 
     def _summary(self, mark: Mark) -> dict[str, Any]:

@@ -7,14 +7,12 @@ from dataclasses import replace
 from mastermind.checks.project.schemes import Scheme
 from mastermind.marking import outputs
 from mastermind.marking.gradebooks.sheets import read_number, write_number
-from mastermind.marking.hand_ins.hand_in import HandIn, Unit
+from mastermind.marking.hand_ins.hand_in import Unit
 from mastermind.marking.hand_ins.names import tidy
-from mastermind.marking.hand_ins.owners import Owners
 from mastermind.marking.hand_ins.versions import Versions
 from mastermind.marking.record import Entry, Record, Student
 
 MARK, COMMENT, ADJUSTMENT, COUNTS, OWNER = "mark", "comment", "adjustment", "counts", "owner"
-NEW, NOBODY = "new", "nobody"  # Under owner, these keep a student apart, and remove one.
 
 
 def boxes(scheme: Scheme) -> dict[str, float | None]:
@@ -77,13 +75,14 @@ def enter(record: Record, student: Student, typed: Mapping[str, str], scheme: Sc
         if not value:
             student.entries.pop(box, None)
             continue
-        entry = Entry(value, _about(box, versions_of(record, student)), scheme.key, out_of=out_of)
+        entry = Entry(value, about(box, versions_of(record, student)), scheme.key, out_of=out_of)
         if out_of:
             entry.points = read_points(value, out_of, signed=box == ADJUSTMENT)
         student.entries[box] = entry
 
 
-def _about(box: str, versions: Versions) -> str:
+def about(box: str, versions: Versions) -> str:
+    """What an entry that is typed now is about. It changes when newer work comes."""
     if box == COUNTS:
         return outputs.digest(sorted(one.program for one in versions.latest))
     unread = "".join(one.id for one in versions.newer_but_unread())
@@ -91,7 +90,7 @@ def _about(box: str, versions: Versions) -> str:
 
 
 def is_about_older_work(box: str, entry: Entry, versions: Versions) -> bool:
-    now = _about(box, versions)
+    now = about(box, versions)
     # A change that the teacher had seen may since have turned out to be none.
     return box != COMMENT and not (entry.about == now or (now and entry.about.startswith(now)))
 
@@ -103,7 +102,7 @@ def confirm(record: Record, student: Student, scheme: Scheme) -> None:
         box: entry for box, entry in entries_of(record, student).items() if not entry.out_of or fits(box, entry, scheme)
     }
     student.entries = {
-        box: replace(entry, about=_about(box, versions), scheme=scheme.key) for box, entry in entries.items()
+        box: replace(entry, about=about(box, versions), scheme=scheme.key) for box, entry in entries.items()
     }
 
 
@@ -111,72 +110,4 @@ def confirm_for_new_work(record: Record, student: Student) -> None:
     """The teacher has changed the student's row since the newer work was reported, so their entries are about it."""
     versions = versions_of(record, student)
     for box, entry in student.entries.items():
-        entry.about = _about(box, versions)
-
-
-def owner_meant(owners: Owners, written: str) -> Student | None:
-    """None for the words new and nobody. Raises ValueError unless it names exactly one student."""
-    return None if written.casefold() in (NEW, NOBODY) else owners.meant_by(written)
-
-
-def set_owners(record: Record, owners: Owners, typed: Mapping[Student, str]) -> None:
-    """Act on the teacher's word about whose work each student's is. Two students may be swapping theirs."""
-    meant = {student: owner_meant(owners, written) for student, written in typed.items()}
-    leaving = [student for student, owner in meant.items() if owner not in (None, student) and _is_all(record, student)]
-    successors = {student: owners.successor_to(student) for student in leaving if student in meant.values()}
-    for student, owner in meant.items():
-        if typed[student].casefold() == NOBODY:
-            student.removed = True
-            continue
-        if owner is None:
-            name = versions_of(record, student).counted.origin.name
-            owner = student if _is_all(record, student) else record.new_student(name)
-        owner = successors.get(owner, owner)
-        if student in leaving:
-            _merge(record, student, owner)
-        elif owner is not student:
-            _move_counted_work(record, student, owner)
-        owner.question, owner.confirmed, owner.removed = "", True, False
-
-
-def _is_all(record: Record, student: Student) -> bool:
-    """Is an owner meant for all of the student's work? If not, it is for the one of several that counts."""
-    versions = versions_of(record, student)
-    return len(versions.worth_examining) <= 1 or (bool(student.question) and len(versions.latest) == 1)
-
-
-def _move_counted_work(record: Record, student: Student, owner: Student) -> None:
-    """What was typed about that work goes with it."""
-    hand_in = versions_of(record, student).counted
-    about_it = [box for box, entry in student.entries.items() if entry.about.startswith(hand_in.program)]
-    give_away(record, hand_in, owner, {box: student.entries.pop(box) for box in about_it if box != COUNTS})
-
-
-def give_away(record: Record, hand_in: HandIn, owner: Student, typed: dict[str, Entry]) -> None:
-    """Move one of a student's hand-ins to its real owner, with these entries."""
-    student = record.students[hand_in.student]
-    hand_in.replaced_by = []
-    record.move([hand_in], owner)
-    student.entries |= {box: entry.displaced for box, entry in typed.items() if entry.displaced}
-    _hand_over(record, typed, owner)
-    owner.question, owner.confirmed, owner.removed = "", True, False
-    pick = student.entries.pop(COUNTS, None)
-    if pick and pick.value != hand_in.id:
-        student.entries[COUNTS] = replace(pick, about=_about(COUNTS, versions_of(record, student)))
-
-
-def _hand_over(record: Record, typed: dict[str, Entry], owner: Student) -> None:
-    for box in typed.keys() & owner.entries.keys():
-        new, old = typed[box].value, owner.entries[box].value
-        record.notes.append(f"{owner.name}: the {box} {new!r}, which came with their work, replaces {old!r}.")
-    owner.entries |= {box: replace(entry, displaced=owner.entries.get(box)) for box, entry in typed.items()}
-
-
-def _merge(record: Record, student: Student, owner: Student) -> None:
-    record.move(record.work_of(student), owner)
-    _hand_over(record, student.entries, owner)
-    for box, values in student.last_read.items():
-        owner.last_read[box] = owner.last_read.get(box, []) + values
-    del record.students[student.id]
-    record.merged = {old: owner.id if new == student.id else new for old, new in record.merged.items()}
-    record.merged[student.id] = owner.id
+        entry.about = about(box, versions)

@@ -74,15 +74,17 @@ def mark(
         room.add(arrivals, with_gradebook=has_new_gradebook)
         inbox = room.read_inbox()
         if inbox.problems:
-            raise ValueError("\n".join(inbox.problems))
+            raise ValueError(
+                "\n".join([*inbox.problems, "Nothing was added or changed. Correct that, and repeat this run."])
+            )
         if (folder / outputs.RECORD).exists():
             outputs.write(folder / outputs.BACKUP, (folder / outputs.RECORD).read_bytes())
         room.save()  # The ids in overrides.csv must never get ahead of the record.
-        inbox.offer_rows(room.names(Unit.LESSONS) | room.names(Unit.PROJECT))
+        inbox.file.offer_rows(room.names(Unit.LESSONS) | room.names(Unit.PROJECT))
         room.save()
 
         if lessons:
-            lines = lesson_grid.publish(room, inbox.notes, jobs)
+            lines = lesson_grid.publish(room, inbox.file.notes, jobs)
         else:
             results = Results(room, inbox, jobs)
             steps = results.publish()

@@ -9,11 +9,12 @@ from mastermind.marking import entries, outputs, worksheet
 from mastermind.marking.classroom import Classroom
 from mastermind.marking.gradebooks import sheets, upload
 from mastermind.marking.gradebooks.gradebook import Column, Gradebook, Person
-from mastermind.marking.hand_ins.hand_in import HandIn, Platform, Unit
+from mastermind.marking.hand_ins.hand_in import Platform, Unit
 from mastermind.marking.hand_ins.versions import Versions
 from mastermind.marking.inbox import Inbox
 from mastermind.marking.marks import Mark
 from mastermind.marking.pages import alike, question_sheets, reports
+from mastermind.marking.partners import Partners
 from mastermind.marking.record import Student
 from mastermind.marking.running import examinations, marking_notebook
 from mastermind.marking.running.sandbox import Request
@@ -53,10 +54,9 @@ class Results:
             self._examined |= examinations.of_projects(wanted, self.room.folder, self._jobs)
         counted = {id: own.counted for id, own in versions.items() if not record.students[id].group}
         works = {id: one.work for id, one in counted.items() if one.work and not one.lesson and not one.is_blank}
-        self._alike = alike.groups(works)
+        self._partners = Partners(self.room, counted)
+        self._alike = [ids for ids in alike.groups(works) if not set(ids[1:]) <= set(self._partners.of(ids[0]))]
         self._alike_to = {id: group for group in self._alike for id in group}
-        oldest_first = sorted(counted.values(), key=lambda one: (one.saved_at, len(one.id), one.id))
-        self._teams_latest = {self._team(one): one for one in oldest_first if one.work}
         self.marks = {id: self._mark(record.students[id]) for id in self._names}
         self._code_pages_written = False
 
@@ -66,7 +66,7 @@ class Results:
             self.settle_all()
         self._inbox.clashes.pop(student.id, None)
         for id, mark in self.marks.items():
-            if student.id in (id, mark.student.group):
+            if student.id in (id, mark.student.group, *self._partners.of(id)):
                 self.marks[id] = self._mark(mark.student)
 
     def _mark(self, student: Student) -> Mark:
@@ -82,7 +82,7 @@ class Results:
             room.scheme,
             self._examined,
             self._inbox.clashes.get(student.id, ""),
-            self._moodles_doubt(versions),
+            self._partners.doubt(student) or self._moodles_doubt(versions),
         )
         others = [id for id in self._alike_to.get(student.id, [])[: _MOST_NAMES + 1] if id != student.id]
         mark.alike = [self._names[id] for id in others[:_MOST_NAMES]]
@@ -91,21 +91,12 @@ class Results:
         )
         return mark
 
-    def _team(self, hand_in: HandIn) -> str:
-        """Some versions of Moodle give each member a copy of the group's work, in a folder called "Group 1-Name"."""
-        student = self.room.record.students.get(hand_in.student)
-        groups = [group for person in self.room.people_of(student) for group in person.groups] if student else []
-        return next((group for group in groups if hand_in.origin.folder.startswith(f"{group}-")), "")
-
     def _moodles_doubt(self, versions: Versions) -> str:
         copies = [one for one in [*versions.all, versions.counted] if one.program == versions.counted.program]
         hand_in = next((one for one in reversed(copies) if one.origin.platform == Platform.MOODLE), None)
         if not hand_in or not hand_in.work:
             return ""
-        room, team = self.room, self._team(hand_in)
-        latest = self._teams_latest.get(team, hand_in)
-        if team and latest.program != hand_in.program:
-            return f"Their group also handed in {latest.file}, which is different. Download the whole group's work."
+        room = self.room
         student = room.record.students[hand_in.student]
         work = room.record.work_of(student, Unit.PROJECT)
         rows = room.people_of(student)
@@ -129,7 +120,7 @@ class Results:
         self.notes = [
             *room.record.notes,
             *self._inbox.problems,
-            *self._inbox.notes,
+            *self._inbox.file.notes,
             *filled.notes,
             *room.removed_note(),
         ]

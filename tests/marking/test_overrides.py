@@ -96,7 +96,8 @@ def test_every_bad_cell_is_named_in_one_run(tmp_path, out):
     save(out, {"overrides.csv": "student,mark,adjustment\nStudent A,8-Oct,lots\nStudent B,EX,\n"})
     with pytest.raises(ValueError) as refusal:
         mark(save(tmp_path / "in", {"Student A.ipynb": FULL, "Student B.ipynb": SIXTY}), out=out)
-    date, word, excused = str(refusal.value).splitlines()
+    date, word, excused, ending = str(refusal.value).splitlines()
+    assert ending.startswith("Nothing was added") and not (out / "class.json").exists()
     assert date.startswith("Row 2") and "'8-Oct'" in date and "into a date" in date
     assert word.startswith("Row 2") and "adjustment is 'lots'" in word and "date" not in word
     assert excused.startswith("Row 3") and "type EX in the gradebook" in excused

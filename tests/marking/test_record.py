@@ -99,7 +99,8 @@ def test_a_results_folder_of_release_1_opens_whole(tmp_path, out):
     expected[2] = ("sam", "0", "review")  # This student's work has changed.
     assert table(out, "student", "mark", "status") == expected and set(table(out, "comment")) == {("Très bien",)}
     assert list(rows(out / "marks.csv")[0])[: len(columns)] == columns and len(list(out.glob("student-pages/*"))) == 4
-    assert (out / "overrides.csv").read_bytes().endswith(typed.partition(b"\n")[2])
+    new_row = b"sam (101),sam_101_9001_a.ipynb (hand-in 2),,,S3\r\n"
+    assert (out / "overrides.csv").read_bytes().endswith(typed.partition(b"\n")[2] + new_row)
 
 
 @pytest.mark.parametrize("dot_files", [True, False])

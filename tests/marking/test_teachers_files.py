@@ -513,9 +513,10 @@ def test_a_fresh_worksheet_corrects_an_old_one_that_was_saved_again(tmp_path, ou
 
 def test_the_owner_of_a_teams_folder_is_asked_for_once(tmp_path, out):
     path = "Submitted files/Example A 1/Project/Version {}/a.ipynb"
-    book = "Name,Email\nExample A,a1@example.invalid\nExample A,a2@example.invalid\n"
+    book = "Name,Email\nExample A,first@example.invalid\nExample A,second@example.invalid\n"
     upload(tmp_path, out, {path.format(1): SIXTY}, book)
-    type_in(out, "Example A", owner="a2@example.invalid")
+    assert "Say whose it is" in needs_review(out)
+    type_in(out, "Example A", owner="second@example.invalid")
     mark(save_zip(tmp_path / "late.zip", {path.format(2): FULL}), out=out)
     assert [row["Mastermind"] for row in rows(out / "gradebook-upload.csv")] == ["", "100"]
 
@@ -616,7 +617,9 @@ def test_a_picked_file_that_is_then_withdrawn_is_reviewed(tmp_path, out):
 
 def test_an_x_beside_a_name_that_two_versions_have_is_reviewed(tmp_path, out):
     give_moodle(tmp_path, out, 11, {"a.ipynb": SIXTY})
+    open_in_excel = (out / "overrides.csv").read_bytes()
     give_moodle(tmp_path, out, 12, {"a.ipynb": FULL})
+    (out / "overrides.csv").write_bytes(open_in_excel)
     type_in(out, "a.ipynb", counts="x")
     mark(out=out)
     assert "hand-in 2" in needs_review(out)
@@ -715,3 +718,53 @@ def test_a_groups_page_reaches_nobody_else(tmp_path, out, capsys):
     filled = upload(tmp_path, out, files, MOODLE + "".join(f"Participant {person},,10,-,\n" for person in people))
     assert [row["Grade"] for row in filled] == ["10"] * 3 and "Default group; Red" in capsys.readouterr().out
     assert zipfile.ZipFile(out / "moodle-feedback.zip").namelist() == ["Blue_9_assignsubmission_file/feedback.html"]
+
+
+@pytest.mark.parametrize(
+    "path", ["examplea_101_900{}_a.ipynb", "Submitted files/Example A/Project/Version {}/a.ipynb", "Example A.ipynb"]
+)
+def test_later_work_is_asked_about_when_the_earlier_was_given_to_a_classmate(tmp_path, out, path):
+    mark(save(tmp_path / "in", {path.format(1): SIXTY, "Student B.pdf": "scan"}), out=out)
+    type_in(out, path.format(1), owner="Student B")
+    mark(out=out)
+    assert "is now the work of Student B" in page(out)
+    mark(save(tmp_path / "in", {path.format(2): FULL}), out=out)
+    assert marks(out)["Student B"]["mark"] == "60" and "You gave their earlier work to Student B" in needs_review(out)
+
+
+@pytest.mark.parametrize(("row", "expected"), [("9001", ["20", "12"]), ("9002", ["12", "20"])])
+def test_an_owner_is_about_the_version_in_its_row(tmp_path, out, row, expected):
+    upload(tmp_path, out, {"examplea_101_9001_a.ipynb": SIXTY}, CANVAS_BOOK)
+    mark(save_zip(tmp_path / "late.zip", {"examplea_101_9002_a.ipynb": FULL}), out=out)
+    type_in(out, row, owner="B Example")
+    mark(out=out)
+    assert [row["Mastermind (8)"] for row in rows(out / "gradebook-upload.csv")[1:3]] == expected
+
+
+@pytest.mark.parametrize("typed", [{"mark": "50"}, {"adjustment": "-50"}])
+def test_a_partner_with_a_copy_of_the_work_is_asked_about_when_one_mark_is_changed(tmp_path, out, typed):
+    book = MOODLE + "Participant 1,Ann Lee,Red,,10,-,\nParticipant 2,Bo Day,Red,,10,-,\n"
+    paths = ["Red-Ann Lee_1_assignsubmission_file/a.ipynb", "Red-Bo Day_2_assignsubmission_file/a.ipynb"]
+    upload(tmp_path, out, dict.fromkeys(paths, FULL), book)
+    assert "Bo Day" not in page(out, "alike.html")
+    type_in(out, "Ann Lee", **typed)
+    mark(out=out)
+    assert [row["Grade"] for row in rows(out / "gradebook-upload.csv")] == ["5", ""]
+    assert "their partner, Ann Lee" in needs_review(out)
+    type_in(out, "Bo Day", adjustment="0")
+    mark(out=out)
+    assert [row["Grade"] for row in rows(out / "gradebook-upload.csv")] == ["5", "10"]
+
+
+def test_work_by_email_does_not_end_a_late_penalty_unasked(tmp_path, out):
+    rubric = save(tmp_path, {"r.toml": "late = 2\n[points]\ngreens = 10\nyellows = 10"}) / "r.toml"
+    upload(tmp_path, out, {"examplea_LATE_101_9001_a.ipynb": SIXTY}, CANVAS_BOOK, scheme=rubric)
+    mark(save(tmp_path / "mail", {"A Example.ipynb": FULL}), out=out)
+    assert "Their other work was late" in needs_review(out)
+
+
+def test_a_resubmission_that_is_not_the_project_is_asked_about(tmp_path, out):
+    lesson = (course.NOTEBOOKS / "solutions" / "03_yellows.ipynb").read_text(encoding="utf-8")
+    mark(save_zip(tmp_path / "1.zip", {"examplea_101_9001_a.ipynb": SIXTY}), out=out)
+    mark(save_zip(tmp_path / "2.zip", {"examplea_101_9002_b.ipynb": lesson}), out=out)
+    assert "may be in another file: examplea_101_9002_b.ipynb" in needs_review(out)

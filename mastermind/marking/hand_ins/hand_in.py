@@ -70,6 +70,7 @@ class HandIn:
     # The rest is decided when it joins the record.
     id: str = ""
     student: str = ""
+    reassigned: bool = False  # The teacher said, unasked, that it is not the work of whoever its path names.
     listed: dict[str, bool] = field(default_factory=dict)  # By each date in Moodle's worksheets, was it on time?
     unseen_change: str = ""  # The worksheet says that it was withdrawn, or gives a date that no download covers.
     replaced_by: list[str] = field(default_factory=list)

@@ -90,7 +90,8 @@ class Owners:
         work, origin = self._record.work_of(student), arrival.origin
         replaces_work = any(arrival.id in old.replaced_by and old not in new for old in work)
         if replaces_work and Versions(self._record.work_of(student, Unit.PROJECT)).counted is arrival:
-            self._record.notes.append(f"{student.name}: {arrival.file} is newer than the work before it.")
+            comment = " Your comment stays until you change it." if "comment" in student.entries else ""
+            self._record.notes.append(f"{student.name}: {arrival.file} is newer than the work before it.{comment}")
         before = [old.origin for old in work if old.saved_at <= arrival.saved_at]
         if origin.order and any(old.order == origin.order and old.late != origin.late for old in before):
             now = "late" if origin.late else "on time"
@@ -136,15 +137,20 @@ class Owners:
     def _owner(self, arrival: HandIn) -> Student:
         origin = arrival.origin
         is_an_account = origin.id or origin.platform == Platform.TEAMS  # Teams gives each student a folder.
-        accounts = {one.student for one in self._by_claim[origin.claim]} if is_an_account else set()
+        earlier = self._by_claim[origin.claim]
+        holders = {one.student for one in earlier if not one.reassigned}
+        if is_an_account and len(holders) == 1:
+            return self._record.students[holders.pop()]
         people = self._book.find(arrival) if self._book else []
-        if len(accounts) == 1:
-            student = self._record.students[accounts.pop()]
-            # The teacher may have given the account's earlier work to a classmate, and this is still the holder's.
-            holder = people[0].key if origin.id and len(people) == 1 else ""
-            if not (student.confirmed and student.people and holder) or holder in student.people:
-                return student
-        if saved_again := self._by_place.get((arrival.download, arrival.file)):
+        # The teacher may have meant that one file, or all that come under that name. Only the gradebook can tell.
+        if earlier and not holders and (not people or origin.platform == Platform.TEAMS):
+            other, student = self._record.students[earlier[-1].student], self._new_student(arrival)
+            student.question = (
+                f"You gave their earlier work to {other.name} ({other.id}). {_TELL_ME}, or type new to keep it apart."
+            )
+            return student
+        saved_again = self._by_place.get((arrival.download, arrival.file))
+        if saved_again and not saved_again.reassigned:
             student = self._record.students[saved_again.student]
             # Anybody's file may be project.ipynb, and a name that the teacher had to settle may be the other student's.
             fits_others = names.says_nothing(origin.name) or any(one.key not in student.people for one in people)

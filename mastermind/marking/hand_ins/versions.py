@@ -140,8 +140,10 @@ class Versions:
             return [one for one in self.others if not one.is_blank and one.problem != Problem.EMPTY]
         rivals = []
         for other in self.others:
-            is_newer = other.id in counted.replaced_by and (not other.work or other.is_handout)
+            # Where nothing was submitted to an assignment, a later lesson or scrap is just another file.
+            may_be_meant = other.origin.id or not other.work or other.is_handout
+            is_newer = other.id in counted.replaced_by and _likeness(other) < _likeness(counted)
             is_older = counted.id in other.replaced_by
-            if not other.lesson and (is_newer or (other.is_damaged and not is_older)):
+            if (is_newer and may_be_meant) or (other.is_damaged and not is_older):
                 rivals.append(other)
         return rivals
