@@ -11,6 +11,7 @@ from mastermind.marking import worksheet
 from mastermind.marking.gradebooks import sheets
 from mastermind.marking.gradebooks.gradebook import Column, Person
 from mastermind.marking.gradebooks.reading import read_gradebook
+from mastermind.marking.hand_ins import arrivals
 from mastermind.marking.hand_ins.hand_in import HandIn, Platform, Unit
 from mastermind.marking.hand_ins.owners import Owners
 from mastermind.marking.inbox import Inbox
@@ -32,8 +33,8 @@ class Classroom:
     def owners(self) -> Owners:
         return Owners(self.record, self.book)
 
-    def add(self, arrivals: list[HandIn], with_gradebook: bool) -> None:
-        downloaded_again = self.owners().add(arrivals)
+    def add(self, hand_ins: list[HandIn], with_gradebook: bool) -> None:
+        downloaded_again = arrivals.add(self.record, self.owners(), hand_ins)
         if self.book and self.book.platform == Platform.MOODLE:
             _, exported_at = self.record.settings.given.get("gradebook", ("", 0))
             for student in self.record.students.values():

@@ -1,4 +1,4 @@
-"""Add new hand-ins to the record, deciding once whose each is.
+"""Decide whose a new hand-in is, which row of the gradebook is theirs, and whom a typed name means.
 
 The first of these that gives exactly one student decides:
 
@@ -15,8 +15,7 @@ from dataclasses import replace
 
 from mastermind.marking.gradebooks.gradebook import Gradebook, Person
 from mastermind.marking.hand_ins import names
-from mastermind.marking.hand_ins.hand_in import HandIn, Platform, Unit
-from mastermind.marking.hand_ins.versions import Versions, note_replacements, note_return, order_by_download
+from mastermind.marking.hand_ins.hand_in import HandIn, Platform
 from mastermind.marking.record import Record, Student
 
 _TELL_ME = "Say whose it is under owner"
@@ -47,70 +46,11 @@ class Owners:
     def _is_group(self, student: Student) -> bool:
         return any(self._book and self._book.members(one.origin) for one in self._record.work_of(student)[:1])
 
-    def add(self, arrivals: Sequence[HandIn]) -> set[str]:
-        """Add those that are new. Returns the ids of those that were known, and have come again in a later download."""
-        present: dict[str, str] = {}  # By id, the download in which this run found each hand-in.
-        new, again = [], []
-        for arrival in sorted(arrivals, key=lambda one: (not one.origin.id, not self._is_in_its_place(one))):
-            known = self._same_upload(arrival, present)
-            student = self._record.students[known.student] if known else self._owner(arrival)
-            same_way = [one for one in self._record.work_of(student) if one.origin.platform == arrival.origin.platform]
-            known = known or next((one for one in same_way if one.content == arrival.content), None)
-            if not known:
-                self._record.add(arrival, student)
-                self._index(arrival)
-                if student.removed:
-                    self._record.notes.append(f"{student.name} was removed, and is back because of {arrival.file}.")
-                student.removed = False
-                new.append(arrival)
-            else:
-                again.append((known, arrival))
-            present[(known or arrival).id] = arrival.download
-        downloaded_again = {known.id for known, arrival in again if arrival.downloaded_at > known.downloaded_at}
-        for known, arrival in again:
-            known.first_downloaded_at = min(known.first_downloaded_at or arrival.downloaded_at, arrival.downloaded_at)
-            known.downloaded_at = max(known.downloaded_at, arrival.downloaded_at)
-        for known, arrival in again:
-            student, was_replaced = self._record.students[known.student], bool(known.replaced_by)
-            note_return(known, arrival, self._record.work_of(student), present)
-            order_by_download(self._record.work_of(student))
-            if was_replaced and not known.replaced_by:
-                self._record.notes.append(f"{student.name}: {known.file}, which had been replaced, is back.")
-        for arrival in new:
-            student = self._record.students[arrival.student]
-            work = self._record.work_of(student)
-            note_replacements(arrival, work, present, self._is_certain(arrival, student))
-            order_by_download(work)
-            self._announce(arrival, student, new)
-        self._ask_about_renamed(new, present)
-        return downloaded_again
+    def add(self, arrival: HandIn, student: Student) -> None:
+        self._record.add(arrival, student)
+        self._index(arrival)
 
-    def _announce(self, arrival: HandIn, student: Student, new: list[HandIn]) -> None:
-        """Say so if it changes what an earlier run counted."""
-        work, origin = self._record.work_of(student), arrival.origin
-        replaces_work = any(arrival.id in old.replaced_by and old not in new for old in work)
-        if replaces_work and Versions(self._record.work_of(student, Unit.PROJECT)).counted is arrival:
-            comment = " Your comment stays until you change it." if "comment" in student.entries else ""
-            self._record.notes.append(f"{student.name}: {arrival.file} is newer than the work before it.{comment}")
-        before = [old.origin for old in work if old.saved_at <= arrival.saved_at]
-        if origin.order and any(old.order == origin.order and old.late != origin.late for old in before):
-            now = "late" if origin.late else "on time"
-            self._record.notes.append(f"{student.name}: {arrival.file} has not changed, but is now listed as {now}.")
-
-    def _ask_about_renamed(self, new: list[HandIn], present: dict[str, str]) -> None:
-        """A file that has gone from its download, and come back as somebody else's, must not count for both."""
-        arrived = {one.content: one for one in new if not one.is_blank}
-        given_again = {one.download for one in self._record.hand_ins if one.id in present}
-        for old in self._record.hand_ins:
-            student, again = self._record.students[old.student], arrived.get(old.content)
-            is_gone = old.id not in present and old.download in given_again and not old.origin.id
-            if again and is_gone and self._record.work_of(student) == [old]:
-                student.question = (
-                    f"{old.file} has gone, and the same file has come as {again.file}. "
-                    "Under owner, say whose it is, or type new to keep both."
-                )
-
-    def _is_certain(self, arrival: HandIn, student: Student) -> bool:
+    def is_certain(self, arrival: HandIn, student: Student) -> bool:
         """Does more than a file's name say that it is this student's?"""
         if arrival.origin.id or not self._book:
             return bool(arrival.origin.id)
@@ -121,10 +61,10 @@ class Owners:
         is_just_their_name = self._book.named(arrival.origin.name) or names.says_nothing(arrival.origin.name)
         return bool(arrival.origin.platform or is_just_their_name) or names.key(arrival.origin.name) in used
 
-    def _is_in_its_place(self, arrival: HandIn) -> bool:
+    def is_in_its_place(self, arrival: HandIn) -> bool:
         return any(one.file == arrival.file for one in self._by_claim[arrival.origin.claim])
 
-    def _same_upload(self, arrival: HandIn, present: dict[str, str]) -> HandIn | None:
+    def same_upload(self, arrival: HandIn, present: Collection[str]) -> HandIn | None:
         """The hand-in that this is a copy of. Namesakes may send the same file, so each is claimed only once."""
         migrated = self._by_place.get(("", arrival.file))  # Only its path and its code were kept.
         if migrated and migrated.unit == arrival.unit and migrated.program in (arrival.program, ""):
@@ -134,7 +74,7 @@ class Owners:
         in_place = [one for one in copies if one.file == arrival.file]
         return next(iter(in_place + [one for one in copies if one.id not in present]), None)
 
-    def _owner(self, arrival: HandIn) -> Student:
+    def owner_of(self, arrival: HandIn) -> Student:
         origin = arrival.origin
         is_an_account = origin.id or origin.platform == Platform.TEAMS  # Teams gives each student a folder.
         earlier = self._by_claim[origin.claim]
