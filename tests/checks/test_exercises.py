@@ -203,3 +203,24 @@ def test_a_stray_line_is_not_taken_for_a_question_where_others_have_none():
 def test_any_kind_of_dictionary_will_do(body, said):
     function = run_cell(f"from collections import Counter\ndef tally(word):\n    {body}", {})["tally"]
     assert said in str(check(function, cases=["a", "aa"], answers=[{"a": 1}, {"a": 2}], parameters=["word"]))
+
+
+def test_a_bot_that_counts_its_own_turns_is_asked_once_in_each():
+    source = """
+from mastermind.game import CODES
+turns = []
+def pegs(secret, guess):
+    greens = sum(one == other for one, other in zip(secret, guess))
+    return greens, sum(min(secret.count(digit), guess.count(digit)) for digit in set(guess)) - greens
+def next_guess(history):
+    if not history:
+        turns.clear()
+    turns.append(1)
+    if len(turns) != len(history) + 1:
+        return "lost count"
+    for code in CODES:
+        if all(pegs(code, guess) == (greens, yellows) for guess, greens, yellows in history):
+            return code
+"""
+    result = check(run_cell(source, {})["next_guess"])
+    assert result.passed, str(result)

@@ -33,9 +33,9 @@ def next_guess(attempt: Attempt) -> Result:
         history: list[tuple[str, int, int]] = []
         while not history or history[-1][0] != secret:
             attempt.seed += 1
-            if attempt.run(list(history)).value is None and history and not attempt.seen.run.failed:
+            guess = attempt.finish(list(history)).value if history else attempt.value([])
+            if guess is None:
                 raise wrong("no_guess_left", secret=secret, count=len(history))
-            guess = attempt.value(list(history))
             if guess not in CODES:
                 raise wrong("not_a_guess", call=attempt.written((history,)), actual=as_python(guess))
             history.append((guess, *count_pegs(secret, guess)))
