@@ -60,7 +60,7 @@ class Classroom:
             new = "your edited copy" if scheme.name == self.scheme.name else scheme.name
             self.record.notes.append(
                 f"The scheme has changed from {self.scheme.name} (out of {self.scheme.total:g}) to {new} "
-                f"(out of {scheme.total:g}). Any marks that you typed before are for review, and none was rescaled."
+                f"(out of {scheme.total:g}). Marks typed under another scheme are for review, and none was rescaled."
             )
         self.scheme = scheme
         self.record.settings.scheme = scheme.name
@@ -99,7 +99,7 @@ class Classroom:
         name, saved_at = files.get(option, ("", 0))
         if Path(name).is_file() and Path(name).stat().st_mtime != saved_at:
             self.record.notes.append(
-                f"{Path(name).name} has changed since you gave it. To use it, give --{option} again."
+                f"{Path(name).name} has been saved again since you gave it. To use it, give --{option} again."
             )
 
     def column(self, unit: Unit, asked: str = "", maximum: float | None = None) -> Column | None:
@@ -155,5 +155,5 @@ class Classroom:
         return people[0].name or student.name
 
     def removed_note(self) -> list[str]:
-        removed = [f"{one.name} ({one.id})" for one in self.record.students.values() if one.removed]
+        removed = [str(one) for one in self.record.students.values() if one.removed]
         return [f"You have removed: {'; '.join(removed)}."] if removed else []

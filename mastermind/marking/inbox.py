@@ -111,10 +111,10 @@ class Inbox:
         elif new and (old := entries.entries_of(self._record, student).get(box)) and old.value != new[0]:
             whose = "the" if old is entry else "their group's"
             if box != COUNTS:
-                self._record.notes.append(f"{student.name}: {whose} {box} {old.value!r} is now {new[0]!r}.")
+                self._record.notes.append(f"{student}: {whose} {box} {old.value!r} is now {new[0]!r}.")
         if entry and not new and entry.value in before and entry.value not in cells:
             what = f"x under {box}" if box == COUNTS else f"{box} {entry.value!r}"
-            self._record.notes.append(f"{student.name}: the {what} is rubbed out in {outputs.OVERRIDES}.")
+            self._record.notes.append(f"{student}: the {what} is rubbed out in {outputs.OVERRIDES}.")
             return ""
         return "\n".join(new) if new else None
 

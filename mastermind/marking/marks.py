@@ -174,8 +174,10 @@ class Mark:
             )
         elif self.hand_in.work and not versions.picked and versions.rivals():
             doubts.append(f"The work may be in another file: {'; '.join(one.file for one in versions.rivals())}.")
-        came_another_way = not self.hand_in.origin.platform and not self.late
-        if self.scheme.late and came_another_way and any(one.origin.late for one in versions.others):
+        origins = [one.origin for one in versions.all if one.program == self.hand_in.program]
+        came_another_way = not any(origin.platform or origin.late for origin in origins)
+        has_late_work = self.late or any(one.origin.late for one in versions.others)
+        if self.scheme.late and came_another_way and has_late_work and not versions.undecided:
             doubts.append("Their other work was late, and nothing says when this came. Type a mark.")
         is_draft = not self.hand_in.origin.submitted or any(person.draft for person in self.people)
         if is_draft and self.hand_in.work and not self.hand_in.is_blank:

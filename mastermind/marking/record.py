@@ -45,6 +45,9 @@ class Student:
     last_read: dict[str, list[str]] = field(default_factory=dict)  # By box, what their rows of overrides.csv held.
     unclear: dict[str, str] = field(default_factory=dict)  # By value, the question about a mark there that is not used.
 
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id})"
+
 
 @dataclass
 class ColumnChoice:

@@ -65,11 +65,11 @@ def give_away(record: Record, hand_in: HandIn, owner: Student, typed: dict[str, 
 def _hand_over(record: Record, student: Student, owner: Student, work: list[HandIn], typed: dict[str, Entry]) -> None:
     for hand_in in work:
         hand_in.reassigned = not student.question
-        record.notes.append(f"{hand_in.file} is now the work of {owner.name} ({owner.id}).")
+        record.notes.append(f"{hand_in.file} is now the work of {owner}.")
     record.move(work, owner)
     for box in typed.keys() & owner.entries.keys():
         new, old = typed[box].value, owner.entries[box].value
-        record.notes.append(f"{owner.name}: the {box} {new!r}, which came with their work, replaces {old!r}.")
+        record.notes.append(f"{owner}: the {box} {new!r}, which came with their work, replaces {old!r}.")
     owner.entries |= {box: replace(entry, displaced=owner.entries.get(box)) for box, entry in typed.items()}
 
 

@@ -316,7 +316,7 @@ def test_a_gradebook_that_was_saved_again_is_pointed_out(tmp_path, out):
     runs(tmp_path, out, {"Ana Ruiz.ipynb": FULL})
     os.utime(tmp_path / "roster.csv", (0, 0))
     mark(out=out)
-    assert "roster.csv has changed since you gave it" in page(out)
+    assert "roster.csv has been saved again since you gave it" in page(out)
 
 
 def test_a_namesake_in_another_gradebook_gets_nobodys_mark(tmp_path, out):
@@ -465,3 +465,11 @@ def test_newer_work_that_cannot_be_read_sends_a_typed_mark_to_review(tmp_path, o
     type_in(out, "examplea", mark="70")
     mark(out=out)
     assert table(out, "mark", "status") == [("70", "marked")]
+
+
+def test_a_first_name_that_two_students_have_is_asked_about_when_its_file_is_saved_over(tmp_path, out):
+    save(tmp_path, {"in/Ben.ipynb": FULL, "in/Jo Day.ipynb": FULL, "roster.csv": "Name\nBen Adams\nBen Ortiz\nJo Day"})
+    mark(tmp_path / "in", out=out, gradebook=tmp_path / "roster.csv")
+    type_in(out, "Ben", owner="Ben Adams")
+    mark(save(tmp_path / "in", {"Ben.ipynb": SIXTY}), out=out)
+    assert on_the_roster(out) == ["100", "", "100"] and "Say whose it is" in needs_review(out)

@@ -739,6 +739,7 @@ def test_an_owner_is_about_the_version_in_its_row(tmp_path, out, row, expected):
     type_in(out, row, owner="B Example")
     mark(out=out)
     assert [row["Mastermind (8)"] for row in rows(out / "gradebook-upload.csv")[1:3]] == expected
+    assert [one["id"] for one in rows(out / "marks.csv")] == ["101", ""]
 
 
 @pytest.mark.parametrize("typed", [{"mark": "50"}, {"adjustment": "-50"}])
@@ -756,10 +757,20 @@ def test_a_partner_with_a_copy_of_the_work_is_asked_about_when_one_mark_is_chang
     assert [row["Grade"] for row in rows(out / "gradebook-upload.csv")] == ["5", "10"]
 
 
-def test_work_by_email_does_not_end_a_late_penalty_unasked(tmp_path, out):
-    rubric = save(tmp_path, {"r.toml": "late = 2\n[points]\ngreens = 10\nyellows = 10"}) / "r.toml"
-    upload(tmp_path, out, {"examplea_LATE_101_9001_a.ipynb": SIXTY}, CANVAS_BOOK, scheme=rubric)
-    mark(save(tmp_path / "mail", {"A Example.ipynb": FULL}), out=out)
+@pytest.mark.parametrize("day", [11, 15])
+@pytest.mark.parametrize("runs", [[["mail.zip", "all.zip"]], [["mail.zip"], ["all.zip"]], [["all.zip"], ["mail.zip"]]])
+@pytest.mark.parametrize("path", ["examplea_LATE_101_9001_a.ipynb", "A Example_1_assignsubmission_file/a.ipynb"])
+def test_between_email_and_a_platform_the_teacher_picks_and_says_whether_it_is_late(tmp_path, out, path, runs, day):
+    worksheet = "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 1,A Example,Submitted - 1 day late,,20\n"
+    book = CANVAS_BOOK if "LATE" in path else worksheet
+    save(tmp_path, {"r.toml": "late = 2\n[points]\ngreens = 10\nyellows = 10", "book.csv": book})
+    save_zip(tmp_path / "mail.zip", {"A Example.ipynb": FULL}, (2023, 12, day, 9, 0, 0))
+    save_zip(tmp_path / "all.zip", {path: SIXTY}, (2023, 12, 13, 9, 0, 0))
+    for given in runs:
+        mark([tmp_path / one for one in given], out=out, gradebook=tmp_path / "book.csv", scheme=tmp_path / "r.toml")
+    assert "2 different hand-ins" in needs_review(out)
+    type_in(out, "A Example.ipynb", counts="x")
+    mark(out=out)
     assert "Their other work was late" in needs_review(out)
 
 

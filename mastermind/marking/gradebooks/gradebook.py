@@ -117,6 +117,11 @@ class Gradebook:
             found = {one for one in self.people.values() if written in (self.label(one), f"{one.name} ({one.id})")}
         return sorted(found, key=lambda person: person.row)
 
+    def with_words(self, written: str) -> set[Person]:
+        """Those whose name has all of these words, as every Ben has "Ben"."""
+        having = [self._by_word[word] for word in names.plain_words(written)]
+        return set.intersection(*having) if having else set()
+
     def find(self, hand_in: HandIn) -> list[Person]:
         """Those whom a hand-in's path names. It is theirs if there is exactly one."""
         origin = hand_in.origin
@@ -176,7 +181,7 @@ class Gradebook:
     def _with_a_longer_name(self, matched: list[str], beside: list[str]) -> set[Person]:
         """ana_silva_c may be Ana Silva's file, or Ana Silva Costa's."""
         found = set()
-        for person in set.intersection(*(self._by_word[word] for word in matched)):
+        for person in self.with_words(" ".join(matched)):
             if any(word.startswith(tuple(beside)) for word in names.plain_words(person.name) if word not in matched):
                 found.add(person)
         return found

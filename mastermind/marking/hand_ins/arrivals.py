@@ -35,7 +35,7 @@ def add(record: Record, owners: Owners, arrivals: Sequence[HandIn]) -> set[str]:
         note_return(known, arrival, record.work_of(student), present)
         order_by_download(record.work_of(student))
         if was_replaced and not known.replaced_by:
-            record.notes.append(f"{student.name}: {known.file}, which had been replaced, is back.")
+            record.notes.append(f"{student}: {known.file}, which had been replaced, is back.")
     for arrival in new:
         student = record.students[arrival.student]
         work = record.work_of(student)
@@ -52,11 +52,11 @@ def _announce(record: Record, arrival: HandIn, student: Student, new: list[HandI
     replaces_work = any(arrival.id in old.replaced_by and old not in new for old in work)
     if replaces_work and Versions(record.work_of(student, Unit.PROJECT)).counted is arrival:
         comment = " Your comment stays until you change it." if "comment" in student.entries else ""
-        record.notes.append(f"{student.name}: {arrival.file} is newer than the work before it.{comment}")
+        record.notes.append(f"{student}: {arrival.file} is newer than the work before it.{comment}")
     before = [old.origin for old in work if old.saved_at <= arrival.saved_at]
     if origin.order and any(old.order == origin.order and old.late != origin.late for old in before):
         now = "late" if origin.late else "on time"
-        record.notes.append(f"{student.name}: {arrival.file} has not changed, but is now listed as {now}.")
+        record.notes.append(f"{student}: {arrival.file} has not changed, but is now listed as {now}.")
 
 
 def _ask_about_renamed(record: Record, new: list[HandIn], present: dict[str, str]) -> None:

@@ -85,9 +85,7 @@ class Owners:
         # The teacher may have meant that one file, or all that come under that name. Only the gradebook can tell.
         if earlier and not holders and (not people or origin.platform == Platform.TEAMS):
             other, student = self._record.students[earlier[-1].student], self._new_student(arrival)
-            student.question = (
-                f"You gave their earlier work to {other.name} ({other.id}). {_TELL_ME}, or type new to keep it apart."
-            )
+            student.question = f"You gave their earlier work to {other}. {_TELL_ME}, or type new to keep it apart."
             return student
         saved_again = self._by_place.get((arrival.download, arrival.file))
         if saved_again and not saved_again.reassigned:
@@ -95,7 +93,8 @@ class Owners:
             # Anybody's file may be project.ipynb, and a name that the teacher had to settle may be the other student's.
             fits_others = names.says_nothing(origin.name) or any(one.key not in student.people for one in people)
             if not (student.people and fits_others):
-                return student
+                is_shared = self._book and not people and len(self._book.with_words(origin.name)) > 1
+                return self._new_student(arrival) if is_shared else student
         if len(people) == 1 and not (self._book and self._book.members(origin)):
             listed = self._by_person.get(people[0].key)
             if listed and self._may_be_theirs(listed, arrival):
@@ -124,7 +123,7 @@ class Owners:
             return fitting[0]
         student = self._new_student(arrival)
         if namesakes:
-            others = " or ".join(f"{one.name} ({one.id})" for one in namesakes)
+            others = " or ".join(str(one) for one in namesakes)
             student.question = f"This may be the work of {others}. {_TELL_ME}, or type new for another student."
         return student
 

@@ -56,8 +56,9 @@ def note_replacements(new: HandIn, work: Sequence[HandIn], present: Mapping[str,
                 first.replaced_by.append(last.id)
         elif _has_gone(old, new, present) and old.saved_at <= new.saved_at + _CLOCK_ERROR:
             saved_again = old.file == new.file and old.download in (new.download, "")
-            # Moodle dates a file by its download, so it may be older than one that came another way.
-            can_be_compared = new.origin.platform != Platform.MOODLE or old.origin.platform == Platform.MOODLE
+            # A download's date says little about when its files were sent, so only the teacher can put a program
+            # that came another way before or after them.
+            can_be_compared = new.origin.platform == old.origin.platform or not (new.work and old.work)
             if (is_certain and can_be_compared) or saved_again:
                 old.replaced_by.append(new.id)
 

@@ -15,7 +15,7 @@ from mastermind.checks.project.schemes import Scheme
 from mastermind.game import plural
 from mastermind.marking import outputs
 from mastermind.marking.gradebooks.sheets import write_number
-from mastermind.marking.hand_ins.hand_in import Platform
+from mastermind.marking.hand_ins.hand_in import Origin, Platform
 from mastermind.marking.marks import Mark, Status
 from mastermind.rules import colour_words
 
@@ -82,7 +82,7 @@ def _feedback(mark: Mark) -> str:
 
 def cells(mark: Mark) -> list[str]:
     """The student's row of marks.csv, in the order of COLUMNS."""
-    origin = next((one.origin for one in mark.versions.all if one.origin.id), mark.hand_in.origin)
+    origin = next((one.origin for one in mark.versions.all if one.origin.id and not one.reassigned), Origin(""))
     is_named_by_moodle = origin.platform == Platform.MOODLE and len(mark.people) == 1 and mark.people[0].name
     return [
         mark.people[0].name if is_named_by_moodle and mark.name.startswith(mark.people[0].name) else mark.student.name,
