@@ -141,10 +141,10 @@ class Classroom:
         for student in namesakes:
             origins = [one.origin for one in self.record.work_of(student)]
             tags = [tag for origin in origins for tag in (origin.id, origin.folder) if tag]
-            from_files.append(tags[0] if tags else student.name if student.name != self._name(student) else student.id)
+            from_files.append(tags[0] if tags else student.name if student.name != self._name(student) else "")
             logins.append(next((login for one in self.people_of(student) for login in one.logins), student.id))
         kinds = from_files, logins, [student.id for student in namesakes]
-        return next(tags for tags in kinds if len(set(tags)) == len(tags))
+        return next(tags for tags in kinds if len(set(tags)) == len(tags) and all(tags))
 
     def _name(self, student: Student) -> str:
         people = self.people_of(student)

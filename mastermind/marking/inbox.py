@@ -106,17 +106,23 @@ class Inbox:
         if cells or box in student.last_read:
             student.last_read[box] = list(cells)
         entry = student.entries.get(box)
-        if entry and new and box == COMMENT:  # One that is still in another row stays.
-            new = [value for value in cells if value in new or value in entry.value]
-        elif new and (old := entries.entries_of(self._record, student).get(box)) and old.value != new[0]:
-            whose = "the" if old is entry else "their group's"
-            if box != COUNTS:
-                self._record.notes.append(f"{student}: {whose} {box} {old.value!r} is now {new[0]!r}.")
+        if entry and new and box == COMMENT:  # One that is still in another row stays, unless that work was replaced.
+            kept = [value for value, row in cells.items() if value in entry.value and self._is_current(student, row)]
+            new = [value for value in cells if value in new or value in kept]
+        old = entries.entries_of(self._record, student).get(box)
+        if new and old and old.value not in new and box != COUNTS:
+            whose, now = "the" if old is entry else "their group's", "\n".join(new)
+            self._record.notes.append(f"{student}: {whose} {box} {old.value!r} is now {now!r}.")
         if entry and not new and entry.value in before and entry.value not in cells:
             what = f"x under {box}" if box == COUNTS else f"{box} {entry.value!r}"
             self._record.notes.append(f"{student}: the {what} is rubbed out in {outputs.OVERRIDES}.")
             return ""
         return "\n".join(new) if new else None
+
+    def _is_current(self, student: Student, row: Row) -> bool:
+        versions = entries.versions_of(self._record, student)
+        hand_in = named_in(row, versions)
+        return not hand_in or hand_in.program in [one.program for one in (*versions.latest, versions.counted)]
 
     def _value(self, student: Student, row: Row, box: str) -> str:
         """A cell in a form that stays the same when a spreadsheet saves it again: 17.0 as 17, or 85.00% as 85%."""
@@ -149,13 +155,12 @@ class Inbox:
                 typed.setdefault(COUNTS, hand_in.id)
         before = {box: entry.value for box, entry in student.entries.items()}
         entries.enter(self._record, student, typed, self._scheme)
+        if self.file.files_without_a_row(versions, rows) and any(named_in(row, versions) for row in rows):
+            for box in typed.keys() & student.entries.keys():
+                student.entries[box].about = ""  # It was typed in a copy of the file from before the newer work.
         # A comment's accents may only have been read in another encoding, which is no sign that the teacher looked.
-        if any(_in_ascii(value) != _in_ascii(before.get(box, "")) for box, value in typed.items()):
+        elif any(_in_ascii(value) != _in_ascii(before.get(box, "")) for box, value in typed.items()):
             entries.confirm_for_new_work(self._record, student)
-        picked, newest = entries.versions_of(self._record, student).picked, versions.latest[-1]
-        has_no_row = versions.label(newest) not in {row.file for row in rows}
-        if COUNTS in typed and picked and picked is not newest and picked.file == newest.file and has_no_row:
-            student.entries[COUNTS].about = ""  # The x may be meant for the newer file of that name, so it is reviewed.
 
 
 def _in_ascii(text: str) -> bytes:

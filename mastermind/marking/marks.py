@@ -89,9 +89,7 @@ class Mark:
         self.kits = kits_mark(self.hand_in, self.examined, self.scheme)
         self.findings = self.kits.findings
         self.stem = outputs.file_stem(self.student.name, self.student.id)
-        was_on_time = worksheet.was_on_time(self.hand_in, self.versions.all)
-        is_listed_as_late = any(person.late for person in self.people) and not was_on_time
-        self.late = self.versions.is_late(self.hand_in) or is_listed_as_late
+        self.late = self._is_late(self.hand_in)
         self.comment = self.entries[COMMENT].value if COMMENT in self.entries else ""
         self._typed = {
             box: entry.points or 0
@@ -128,6 +126,11 @@ class Mark:
         """Does it go in the gradebook? The teacher's own mark does, even while newer work waits for a look."""
         return self.settled or (self.overridden and not self.student.question and not self._on_another_scale())
 
+    def _is_late(self, hand_in: HandIn) -> bool:
+        is_listed_as_late = any(person.late for person in self.people)
+        was_on_time = worksheet.was_on_time(hand_in, self.versions.all)
+        return self.versions.is_late(hand_in) or (is_listed_as_late and not was_on_time)
+
     def _add_up(self) -> None:
         def change(what: str, amount: float) -> None:
             if round(amount, 2):
@@ -154,8 +157,7 @@ class Mark:
 
     def _kit_gives(self, hand_in: HandIn) -> str:
         mark = kits_mark(hand_in, self.examined, self.scheme).mark
-        is_late = self.late if hand_in is self.hand_in else self.versions.is_late(hand_in)
-        if mark and self.scheme.late and is_late:
+        if mark and self.scheme.late and self._is_late(hand_in):
             return f"{write_number(mark)} before the late penalty"
         return write_number(mark) or "no mark"
 
@@ -211,7 +213,10 @@ class Mark:
         for box in (MARK, ADJUSTMENT):
             if box in self._typed and self.entries[box].scheme != self.scheme.key:
                 typed = f"{write_number(self._typed[box])} out of {self.scheme.total:g}"
-                doubts.append(f"You typed the {box} {typed} under another scheme. To keep it, type = at the desk.")
+                doubts.append(
+                    f"You typed the {box} {typed} under another scheme. "
+                    f"To keep it, type = at the desk, or {typed} in {outputs.OVERRIDES}."
+                )
         return doubts
 
     def _unused_points(self) -> str:
@@ -219,4 +224,5 @@ class Mark:
         if not (self.overridden and by_hand and self._without_override != self.unadjusted):
             return ""
         advice = " Rub the mark out to use the points." if self.kits.mark is not None else ""
-        return f"Your mark of {write_number(self.unadjusted)} stands, so {' and '.join(by_hand)} adds nothing.{advice}"
+        rows = " and ".join(by_hand)
+        return f"Your mark of {write_number(self.unadjusted)} stands, so nothing is added for {rows}.{advice}"

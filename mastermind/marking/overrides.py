@@ -130,7 +130,7 @@ class Overrides:
             student = self._record.students[id]
             versions = entries.versions_of(self._record, student)
             typed = {} if self.rows[id] else self._put_back(student)
-            files = self._files_without_a_row(versions, self.rows[id])
+            files = self.files_without_a_row(versions, self.rows[id])
             wanted += [{"student": name, "file": file, "id": id, **typed} for file in files]
             headings += ["file", COUNTS] if versions.undecided else []
             headings += [OWNER] if student.question else []
@@ -140,8 +140,8 @@ class Overrides:
             headings = [*_FIRST_HEADINGS, *entries.boxes(self._scheme), "id"]
         self._append([heading for heading in dict.fromkeys(headings) if heading not in self.columns], wanted)
 
-    def _files_without_a_row(self, versions: Versions, rows: list[Row]) -> list[str]:
-        """An owner or an x is about the file in its row, so a newer program needs a row too."""
+    def files_without_a_row(self, versions: Versions, rows: list[Row]) -> list[str]:
+        """What is typed may be about the file in its row, so a newer program needs a row too."""
         if rows and not (versions.undecided or (versions.counted.work and "file" in self.columns)):
             return []
         listed = {one.program for row in rows if (one := named_in(row, versions))}

@@ -211,7 +211,7 @@ def test_points_by_hand_that_a_mark_replaces_are_named(tmp_path, out):
     desk = Desk(out)
     enter(desk, "b", mark="=")
     enter(desk, "b", **{"Names and comments": "3"})
-    assert "17 stands, so Names and comments adds nothing" in on_screen(desk, "b")["heading"]
+    assert "17 stands, so nothing is added for Names and comments" in on_screen(desk, "b")["heading"]
     enter(desk, "b", mark="")
     assert marks(out)["b"]["mark"] == "20" and "adds nothing" not in page(out)
 

@@ -473,3 +473,34 @@ def test_a_first_name_that_two_students_have_is_asked_about_when_its_file_is_sav
     type_in(out, "Ben", owner="Ben Adams")
     mark(save(tmp_path / "in", {"Ben.ipynb": SIXTY}), out=out)
     assert on_the_roster(out) == ["100", "", "100"] and "Say whose it is" in needs_review(out)
+
+
+@pytest.mark.parametrize("path", ["Ali.ipynb", "ali/game.ipynb", "project - Ali.ipynb"])
+def test_a_login_that_is_also_a_classmates_first_name_is_asked_about(tmp_path, out, path):
+    roster = "Name,Email\nAnn Li,ali@example.org\nAli Khan,akhan@example.org\nJo Day,jday@example.org\n"
+    save(tmp_path, {f"in/{path}": FULL, "in/jday.ipynb": SIXTY, "roster.csv": roster})
+    mark(tmp_path / "in", out=out, gradebook=tmp_path / "roster.csv")
+    assert on_the_roster(out) == ["", "", "60"] and "Ann Li or Ali Khan" in needs_review(out)
+
+
+def test_a_mark_typed_in_a_copy_from_before_the_newer_work_is_reviewed(tmp_path, out):
+    mark(save(tmp_path / "in", {"Student A.ipynb": SIXTY}), out=out)
+    open_in_excel = (out / "overrides.csv").read_bytes()
+    mark(save(tmp_path / "in", {"Student A.ipynb": FULL}), out=out)
+    (out / "overrides.csv").write_bytes(open_in_excel)
+    type_in(out, "Student A", mark="65", comment="No yellows")
+    mark(out=out)
+    assert table(out, "mark", "status") == [("65", "review")]
+    type_in(out, "hand-in 2", mark="95", comment="Mended")
+    mark(out=out)
+    assert table(out, "mark", "status", "comment") == [("95", "marked", "Mended")] and "No yellows" in page(out)
+
+
+def test_namesakes_keep_their_rows_in_a_gradebook_of_another_layout(tmp_path, out):
+    first = "Last Name,First Name,Email\nLee,Sam,a@example.org\nLee,Sam,b@example.org\n"
+    second = "Name,Email\nSam Lee,b@example.org\nSam Lee,a@example.org\n"
+    save(tmp_path, {"in/Sam Lee.ipynb": FULL, "first.csv": first, "second.csv": second})
+    mark(tmp_path / "in", out=out, gradebook=tmp_path / "first.csv")
+    type_in(out, "Sam Lee", owner="a@example.org")
+    mark(out=out, gradebook=tmp_path / "second.csv")
+    assert on_the_roster(out) == ["", "100"]

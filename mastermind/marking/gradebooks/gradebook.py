@@ -176,7 +176,10 @@ class Gradebook:
                 written = " ".join(words[run.start : run.stop])
                 if (people := self._spelled(written)) and not names.says_nothing(written):
                     taken.update(run)
-                    yield people | self._with_a_longer_name(written.split(), words[: run.start] + words[run.stop :])
+                    if people.isdisjoint(self.with_words(written)):  # Ann Li's login, ali, is also Ali Khan's name.
+                        yield people | self.with_words(written)
+                    else:
+                        yield people | self._with_a_longer_name(written.split(), words[: run.start] + words[run.stop :])
 
     def _with_a_longer_name(self, matched: list[str], beside: list[str]) -> set[Person]:
         """ana_silva_c may be Ana Silva's file, or Ana Silva Costa's."""

@@ -189,9 +189,10 @@ class Owners:
         found = {person.key: person for one in work for person in self._book.find(one)}
         if student.confirmed or not work:  # The teacher has said what the name is.
             found = {person.key: person for person in self._book.named(student.name)}
-        people = list(found.values())
+        same_account = [one for one in found.values() if not any(map(one.has_another_account_than, student.people))]
+        people = same_account or list(found.values())
         is_in_doubt = not student.confirmed and any(map(self._is_in_anothers_folder, work))
-        is_in_doubt |= any(person.has_another_account_than(key) for person in people for key in student.people)
+        is_in_doubt |= not same_account
         ids = {one.origin.id for one in work if one.origin.id}
         is_in_doubt |= not student.confirmed and any(one in contested and one.id not in ids for one in people)
         if len(people) == 1 and people[0].key not in self._by_person and not is_in_doubt:
