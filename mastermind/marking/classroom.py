@@ -75,7 +75,7 @@ class Classroom:
             self.record.notes.append(f"{path.name} is not used: it is older than the worksheet that you gave before.")
             return False
         self.book, settings.gradebook, settings.gradebook_name = book, text, path.name
-        settings.gradebook_date = f"{date.today():%d %B %Y}".lstrip("0")
+        settings.gradebook_date = f"{date.fromtimestamp(path.stat().st_mtime):%d %B %Y}".lstrip("0")
         self.record.notes += sheets.read_sheet(path).encoding_note(path.name)
         self.owners().link_to_gradebook()
         return True

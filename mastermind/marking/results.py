@@ -175,7 +175,7 @@ class Results:
         filled = upload.fill(book, column, grades, outputs.UPLOAD)
         settings = self.room.record.settings
         unsaid = "" if column.maximum else " It gives no maximum: name one with --maximum."
-        given = f"{settings.gradebook_name}, as you gave it on {settings.gradebook_date}"
+        given = f"{settings.gradebook_name}, which was saved on {settings.gradebook_date}"
         filled.steps.insert(0, f'Filled in "{column.heading}", out of {column.maximum or total:g}, in {given}.{unsaid}')
         if book.platform == Platform.MOODLE:
             with_pages = [

@@ -39,7 +39,9 @@ def store_rows(work: list[HandIn], rows: list[Person], exported_at: float, is_ne
 def _unseen_change(hand_in: HandIn, work: list[HandIn], rows: list[Person]) -> str:
     as_written = {row.submitted_at for row in rows} - {""}
     is_after_every_download = 0 < max(one.downloaded_at for one in work) < _latest_date(rows)
-    if (hand_in.listed or is_after_every_download) and rows and all(row.has_no_work for row in rows):
+    has_lost_its_date = any(hand_in.listed) and not as_written  # This needs no knowledge of the worksheet's language.
+    has_no_work = has_lost_its_date or all(row.has_no_work for row in rows)
+    if (hand_in.listed or is_after_every_download) and rows and has_no_work:
         return _WITHDRAWN
     is_missing = all(any(one.listed) for one in work) and as_written.difference(*(one.listed for one in work))
     return " ".join(sorted(as_written)) if is_missing or is_after_every_download else ""
@@ -48,7 +50,9 @@ def _unseen_change(hand_in: HandIn, work: list[HandIn], rows: list[Person]) -> s
 def doubt(hand_in: HandIn, work: Sequence[HandIn], rows: Sequence[Person], late_matters: bool) -> str:
     """What only a fresh download or worksheet can settle about the hand-in that counts."""
     if hand_in.unseen_change == _WITHDRAWN:
-        return "The worksheet says that there is no submission. If the work came later, give a fresh worksheet."
+        return (
+            "The worksheet says that there is no submission, or a reopened one. Type a mark, or give a fresh worksheet."
+        )
     if hand_in.unseen_change:
         return "The worksheet has a new date for this submission. Download the hand-ins again."
     is_listed = any(hand_in.listed) if any(row.submitted_at for row in rows) else hand_in.listed

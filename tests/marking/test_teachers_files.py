@@ -779,3 +779,24 @@ def test_a_resubmission_that_is_not_the_project_is_asked_about(tmp_path, out):
     mark(save_zip(tmp_path / "1.zip", {"examplea_101_9001_a.ipynb": SIXTY}), out=out)
     mark(save_zip(tmp_path / "2.zip", {"examplea_101_9002_b.ipynb": lesson}), out=out)
     assert "may be in another file: examplea_101_9002_b.ipynb" in needs_review(out)
+
+
+@pytest.mark.parametrize("now", ["Reopened,,20,-", "Heropend,,20,-", 'Reopened,,20,"{}"'])
+def test_a_reopened_attempt_does_not_lose_its_late_penalty_unasked(tmp_path, out, now):
+    headings = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
+    date = "Wednesday, 13 December 2023, 8:00 AM"
+    save(
+        tmp_path,
+        {"r.toml": "late = 2\n[points]\ngreens = 20", "new.csv": f"{headings}Participant 1,A,{now.format(date)}"},
+    )
+    book = f'{headings}Participant 1,A,Submitted - 9 hours late,,20,"{date}"'
+    (row,) = upload(tmp_path, out, {"A_1_assignsubmission_file/a.ipynb": FULL}, book, scheme=tmp_path / "r.toml")
+    os.utime(tmp_path / "new.csv")
+    mark(out=out, gradebook=tmp_path / "new.csv")
+    assert row["Grade"] == "18" and "or a reopened one" in needs_review(out)
+
+
+def test_half_a_hundredth_is_rounded_up(tmp_path, out):
+    save(out, {"overrides.csv": "student,mark\nStudent A,62.5\n"})
+    (row,) = upload(tmp_path, out, {"Student A.ipynb": FULL}, "Name,Mastermind (out of 25)\nStudent A,")
+    assert row["Mastermind (out of 25)"] == "15.63"

@@ -15,7 +15,9 @@ _DATED = re.compile("[(\uff08]")  # As in "Last modified (grade)".
 _GRADE = {"grade", "bewertung", "note", "calificación", "cijfer", "valutazione", "nota", "ocena", "betyg", "karakter"}
 _SCALE = {"scale", "skala", "barème", "escala", "schaal", "scala"}
 _DRAFT = re.compile(r"(?i)(draft|entwurf|brouillon|borrador|concept|bozza|rascunho|utkast)\b.*\(")
-_NO_WORK = re.compile(r"(?i)(no submission|keine abgabe|pas de travail|sin entrega|geen inzending|nessuna consegna)")
+_NO_WORK = re.compile(
+    r"(?i)(no submission|reopened|keine abgabe|pas de travail|sin entrega|geen inzending|nessuna consegna)"
+)
 _LATE = re.compile(r"(?i) - .*\b(late|zu spät|verspätet|retard|retraso|te laat|ritardo|atrasad[oa])\b")
 _NO = {"no", "nein", "non", "nee", "não", "nie", "nej", "nei"}
 

@@ -36,7 +36,7 @@ class Upload:
 
 
 def scaled(mark: float, total: float, column: Column) -> float:
-    return round(mark / total * (column.maximum or total), 2)
+    return round(mark / total * (column.maximum or total) + 1e-9, 2)  # Python would round 15.625 down.
 
 
 def can_be_changed(book: Gradebook, column: Column, person: Person) -> bool:
