@@ -38,6 +38,8 @@ class Inbox:
             owner = typed.pop(OWNER, "")
             if typed:
                 self._enter(student, rows, typed)
+            if not self.problems:
+                self._confirm_if_typed_again(student, rows)
             if owner:
                 try:
                     transfers.owner_meant(self._owners, owner)
@@ -47,6 +49,16 @@ class Inbox:
                     self.file.notes.append(f"{rows[0]}: {problem}")
         transfers.set_owners(self._record, self._owners, new_owners)
         return bool(new_owners)
+
+    def _confirm_if_typed_again(self, student: Student, rows: list[Row]) -> None:
+        """The same mark, copied into the row of newer work, changes no value but shows that the teacher has looked."""
+        versions = entries.versions_of(self._record, student)
+        filled = [row for row in rows if row.typed]
+        for row in filled:
+            is_new = row.file not in student.filled_rows and OWNER not in row.typed
+            if is_new and named_in(row, versions) is versions.latest[-1]:
+                entries.confirm_for_new_work(self._record, student)
+        student.filled_rows = [row.file for row in filled]
 
     def _gives_its_file_away(self, id: str, row: Row) -> bool:
         """One of several files is somebody else's. Its row becomes theirs, with everything that is typed in it."""
@@ -115,7 +127,9 @@ class Inbox:
             self._record.notes.append(f"{student}: {whose} {box} {old.value!r} is now {now!r}.")
         if entry and not new and entry.value in before and entry.value not in cells:
             what = f"x under {box}" if box == COUNTS else f"{box} {entry.value!r}"
-            self._record.notes.append(f"{student}: the {what} is rubbed out in {outputs.OVERRIDES}.")
+            self._record.notes.append(
+                f"{student}: the {what} is rubbed out in {outputs.OVERRIDES}. That does not undo an upload."
+            )
             return ""
         return "\n".join(new) if new else None
 

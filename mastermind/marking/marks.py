@@ -200,7 +200,9 @@ class Mark:
             news = f"New work came after you typed: {self._with_marks([newer])}."
             if self.hand_in.unseen_change:
                 news = self.moodles_doubt if self.overridden else "Their submission changed after you typed."
-            doubts.append(f"{news} To keep yours, type = at the desk, or change their row of {outputs.OVERRIDES}.")
+            doubts.append(
+                f"{news} To keep yours, type = at the desk, or a comment in their last row of {outputs.OVERRIDES}."
+            )
             if COUNTS in self.entries:
                 doubts.append("To take the new work, pick it.")
             if self.overridden and self.kits.mark is not None:

@@ -131,6 +131,7 @@ class Overrides:
             versions = entries.versions_of(self._record, student)
             typed = {} if self.rows[id] else self._put_back(student)
             files = self.files_without_a_row(versions, self.rows[id])
+            student.filled_rows += files if typed else []
             wanted += [{"student": name, "file": file, "id": id, **typed} for file in files]
             headings += ["file", COUNTS] if versions.undecided else []
             headings += [OWNER] if student.question else []

@@ -43,6 +43,7 @@ class Student:
     removed: bool = False
     entries: dict[str, Entry] = field(default_factory=dict)  # By box.
     last_read: dict[str, list[str]] = field(default_factory=dict)  # By box, what their rows of overrides.csv held.
+    filled_rows: list[str] = field(default_factory=list)  # The file of each of those rows that had something typed.
     unclear: dict[str, str] = field(default_factory=dict)  # By value, the question about a mark there that is not used.
 
     def __str__(self) -> str:

@@ -77,6 +77,7 @@ def _merge(record: Record, student: Student, owner: Student) -> None:
     _hand_over(record, student, owner, record.work_of(student), student.entries)
     for box, values in student.last_read.items():
         owner.last_read[box] = owner.last_read.get(box, []) + values
+    owner.filled_rows += student.filled_rows
     del record.students[student.id]
     record.merged = {old: owner.id if new == student.id else new for old, new in record.merged.items()}
     record.merged[student.id] = owner.id

@@ -504,3 +504,26 @@ def test_namesakes_keep_their_rows_in_a_gradebook_of_another_layout(tmp_path, ou
     type_in(out, "Sam Lee", owner="a@example.org")
     mark(out=out, gradebook=tmp_path / "second.csv")
     assert on_the_roster(out) == ["", "100"]
+
+
+@pytest.mark.parametrize("left", ["75", ""])
+def test_a_mark_is_kept_by_typing_it_again_beside_the_newer_work(tmp_path, out, left):
+    mark(save(tmp_path / "in", {"Student A.ipynb": SIXTY}), out=out)
+    type_in(out, "Student A", mark="75")
+    mark(save(tmp_path / "in", {"Student A.ipynb": FULL}), out=out)
+    mark(out=out)
+    assert table(out, "mark", "status") == [("75", "review")]
+    type_in(out, "Student A", mark=left)
+    type_in(out, "hand-in 2", mark="75")
+    mark(out=out)
+    assert table(out, "mark", "status") == [("75", "marked")]
+
+
+def test_a_row_that_is_put_back_does_not_settle_a_review(tmp_path, out):
+    mark(save(tmp_path / "in", {"Student A.ipynb": SIXTY}), out=out)
+    type_in(out, "Student A", mark="75")
+    mark(save(tmp_path / "in", {"Student A.ipynb": FULL}), out=out)
+    (out / "overrides.csv").unlink()
+    for _ in range(2):
+        mark(out=out)
+        assert table(out, "mark", "status") == [("75", "review")]
