@@ -176,16 +176,14 @@ class Desk(anywidget.AnyWidget):  # type: ignore[misc, unused-ignore]
             "asksOwner": bool(mark.student.question),
             "about": self._about(mark),
             "values": self._values(mark),
-            "files": [[one.id, self._describe(one, mark.versions.label(one))] for one in versions]
-            if len(versions) > 1
-            else [],
+            "files": [[one.id, self._describe(one)] for one in versions] if len(versions) > 1 else [],
             "page": f"{outputs.PAGES}/{mark.stem}.html",
             "heading": reports.render("desk-heading.html", mark=mark),
         }
 
-    def _describe(self, hand_in: HandIn, label: str) -> str:
+    def _describe(self, hand_in: HandIn) -> str:
         """The mark comes first, since a long file name is cut off."""
-        return f"Kit: {write_number(self._kits_mark(hand_in)) or 'no mark'} · {'/'.join(label.split('/')[-2:])}"
+        return f"Kit: {write_number(self._kits_mark(hand_in)) or 'no mark'} · {'/'.join(hand_in.label.split('/')[-2:])}"
 
     def _shown(self, request: dict[str, Any]) -> dict[str, Any]:
         marks = self._results.marks

@@ -24,11 +24,11 @@ class Inbox:
 
     def read(self) -> bool:
         """Store each cell that has changed as an entry. Returns whether any owner was changed."""
-        has_moved_a_file = False
-        for id, rows in self.file.rows.items():
-            for row in rows:
-                has_moved_a_file |= self._gives_its_file_away(id, row)
-        if has_moved_a_file:
+        # Two students may be swapping files, so all is taken before any is given.
+        moves = [move for id, rows in self.file.rows.items() for row in rows if (move := self._take_file(id, row))]
+        for move in moves:
+            transfers.give_away(self._record, *move)
+        if moves:
             return True
         new_owners: dict[Student, str] = {}
         boxes = [box for box in entries.boxes(self._scheme) if box in self.file.columns]
@@ -60,25 +60,26 @@ class Inbox:
                 entries.confirm_for_new_work(self._record, student)
         student.filled_rows = [row.file for row in filled]
 
-    def _gives_its_file_away(self, id: str, row: Row) -> bool:
-        """One of several files is somebody else's. Its row becomes theirs, with everything that is typed in it."""
+    def _take_file(self, id: str, row: Row) -> tuple[HandIn, Student, dict[str, Entry]] | None:
+        """If the row says that its file is somebody else's: the file, its owner, and what was typed about it."""
         record, written = self._record, row.typed.get(OWNER, "")
         student = record.students[record.merged.get(id, id)]
         if written.casefold() in ("", transfers.NOBODY) or written in student.last_read.get(OWNER, []):
-            return False
+            return None
         hand_in = named_in(row, entries.versions_of(record, student))
-        if not hand_in or transfers.is_for_all_work(record, student):
-            return False
+        is_confirmed = written.casefold() == transfers.NEW and transfers.is_for_all_work(record, student)
+        if not hand_in or is_confirmed or transfers.is_another_name(record, student):
+            return None
         try:
             owner = transfers.owner_meant(self._owners, written) or record.new_student(hand_in.origin.name)
         except ValueError:
-            return False
-        if owner is not student:
-            transfers.give_away(record, hand_in, owner, self._take_entries(student, row, hand_in, owner))
-            record.rows[row.label] = owner.id
-            owner.last_read.setdefault(OWNER, []).append(written)
-            owner.last_read.setdefault(COUNTS, []).append(hand_in.id)  # An x there only said which file was meant.
-        return owner is not student
+            return None
+        if owner is student:
+            return None
+        record.rows[row.label] = owner.id
+        owner.last_read.setdefault(OWNER, []).append(written)
+        owner.last_read.setdefault(COUNTS, []).append(hand_in.id)  # An x there only said which file was meant.
+        return hand_in, owner, self._take_entries(student, row, hand_in, owner)
 
     def _take_entries(self, student: Student, row: Row, hand_in: HandIn, owner: Student) -> dict[str, Entry]:
         """Those typed in this row, or at the desk about its file. They are moved, to keep what they were out of."""
@@ -89,9 +90,9 @@ class Inbox:
             if entry and value in student.last_read.get(box, []):
                 student.last_read[box].remove(value)
                 owner.last_read.setdefault(box, []).append(value)
-                if f"\n{value}\n" in f"\n{entry.value}\n":  # Comments from several rows are joined.
+                if (rest := _without(entry.value, value)) != entry.value:
                     taken[box] = replace(student.entries.pop(box), value=value)
-                    if rest := f"\n{entry.value}\n".replace(f"\n{value}\n", "\n").strip():
+                    if rest:
                         student.entries[box] = replace(entry, value=rest)
         return taken
 
@@ -125,12 +126,15 @@ class Inbox:
         if new and old and old.value not in new and box != COUNTS:
             whose, now = "the" if old is entry else "their group's", "\n".join(new)
             self._record.notes.append(f"{student}: {whose} {box} {old.value!r} is now {now!r}.")
-        if entry and not new and entry.value in before and entry.value not in cells:
-            what = f"x under {box}" if box == COUNTS else f"{box} {entry.value!r}"
-            self._record.notes.append(
-                f"{student}: the {what} is rubbed out in {outputs.OVERRIDES}. That does not undo an upload."
-            )
-            return ""
+        if entry and not new:
+            rest = entry.value
+            for value in [value for value in before if value not in cells and _without(rest, value) != rest]:
+                rest = _without(rest, value)
+                what = f"x under {box}" if box == COUNTS else f"{box} {value!r}"
+                self._record.notes.append(
+                    f"{student}: the {what} is rubbed out in {outputs.OVERRIDES}. That does not undo an upload."
+                )
+            return None if rest == entry.value else rest
         return "\n".join(new) if new else None
 
     def _is_current(self, student: Student, row: Row) -> bool:
@@ -175,6 +179,11 @@ class Inbox:
         # A comment's accents may only have been read in another encoding, which is no sign that the teacher looked.
         elif any(_in_ascii(value) != _in_ascii(before.get(box, "")) for box, value in typed.items()):
             entries.confirm_for_new_work(self._record, student)
+
+
+def _without(entry: str, cell: str) -> str:
+    """Comments from several rows are joined, each on lines of its own."""
+    return f"\n{entry}\n".replace(f"\n{cell}\n", "\n").strip("\n")
 
 
 def _in_ascii(text: str) -> bytes:

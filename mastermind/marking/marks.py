@@ -162,7 +162,7 @@ class Mark:
         return write_number(mark) or "no mark"
 
     def _with_marks(self, hand_ins: Sequence[HandIn]) -> str:
-        return "; ".join(f"{self.versions.label(one)} (the kit gives {self._kit_gives(one)})" for one in hand_ins)
+        return "; ".join(f"{one.label} (the kit gives {self._kit_gives(one)})" for one in hand_ins)
 
     def _doubts_about_work(self) -> list[str]:
         """What the teacher's own mark would settle."""
@@ -198,6 +198,8 @@ class Mark:
             newer = self.versions.latest[-1] if COUNTS in self.entries else self.hand_in
             newer = [newer, *self.versions.newer_but_unread()][-1]
             news = f"New work came after you typed: {self._with_marks([newer])}."
+            if not self.hand_in.file:
+                news = "You typed while they had work that is now another student's."
             if self.hand_in.unseen_change:
                 news = self.moodles_doubt if self.overridden else "Their submission changed after you typed."
             doubts.append(

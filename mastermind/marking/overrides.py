@@ -146,7 +146,7 @@ class Overrides:
         if rows and not (versions.undecided or (versions.counted.work and "file" in self.columns)):
             return []
         listed = {one.program for row in rows if (one := named_in(row, versions))}
-        return [versions.label(one) for one in versions.latest if one.program not in listed]
+        return [one.label for one in versions.latest if one.program not in listed]
 
     def _put_back(self, student: Student) -> dict[str, str]:
         """The cells of a row that has gone. Deleting a row takes nothing away, so the new one must show what counts."""
@@ -185,7 +185,7 @@ class Overrides:
 
 
 def named_in(row: Row, versions: Versions) -> HandIn | None:
-    labelled = [one for one in versions.all if versions.label(one) == row.file]
+    labelled = [one for one in versions.all if one.label == row.file]
     return next(iter(labelled + [one for one in versions.all if _is_named(one, row.file)]), None)
 
 

@@ -1,7 +1,7 @@
 """class.json: everything that is known about one class. Every other result is made from it, and is safe to delete."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -98,6 +98,10 @@ class Record:
             work[hand_in.student].append(hand_in)
         return work
 
+    @cached_property
+    def _paths(self) -> Counter[tuple[Unit, str]]:
+        return Counter((one.unit, one.file) for one in self.hand_ins)
+
     def work_of(self, student: Student, unit: Unit | None = None) -> list[HandIn]:
         """Their own hand-ins, in the order in which they came."""
         return [one for one in self._work[student.id] if unit in (None, one.unit)]
@@ -109,6 +113,8 @@ class Record:
 
     def add(self, hand_in: HandIn, student: Student) -> None:
         hand_in.id = f"H{len(self.hand_ins) + 1}"
+        self._paths[hand_in.unit, hand_in.file] += 1
+        hand_in.number = self._paths[hand_in.unit, hand_in.file]
         hand_in.student = student.id
         self._work[student.id].append(hand_in)
         self.hand_ins.append(hand_in)

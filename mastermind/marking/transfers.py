@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from mastermind.marking.entries import COUNTS, about, versions_of
-from mastermind.marking.hand_ins.hand_in import HandIn
+from mastermind.marking.entries import COUNTS, OWNER, about, versions_of
+from mastermind.marking.hand_ins.hand_in import HandIn, Unit
 from mastermind.marking.hand_ins.owners import Owners
 from mastermind.marking.record import Entry, Record, Student
 
@@ -19,9 +19,7 @@ def owner_meant(owners: Owners, written: str) -> Student | None:
 def set_owners(record: Record, owners: Owners, typed: Mapping[Student, str]) -> None:
     """Act on the teacher's word about whose work each student's is. Two students may be swapping theirs."""
     meant = {student: owner_meant(owners, written) for student, written in typed.items()}
-    leaving = [
-        student for student, owner in meant.items() if owner not in (None, student) and is_for_all_work(record, student)
-    ]
+    leaving = [one for one, owner in meant.items() if owner not in (None, one) and is_another_name(record, one)]
     successors = {student: owners.successor_to(student) for student in leaving if student in meant.values()}
     for student, owner in meant.items():
         if typed[student].casefold() == NOBODY:
@@ -34,8 +32,7 @@ def set_owners(record: Record, owners: Owners, typed: Mapping[Student, str]) -> 
         if student in leaving:
             _merge(record, student, owner)
         elif owner is not student:
-            counted = versions_of(record, student).counted
-            give_away(record, counted, owner, {box: student.entries.pop(box) for box in boxes_about(counted, student)})
+            _give_counted_work(record, student, owner)
         owner.question, owner.confirmed, owner.removed = "", True, False
 
 
@@ -45,20 +42,47 @@ def is_for_all_work(record: Record, student: Student) -> bool:
     return len(versions.worth_examining) <= 1 or (bool(student.question) and len(versions.latest) == 1)
 
 
+def is_another_name(record: Record, student: Student) -> bool:
+    """Is the student the same person as the owner? One in the gradebook is not: they only lose a program."""
+    is_listed = len(student.people) == 1 and record.work_of(student, Unit.PROJECT)
+    return is_for_all_work(record, student) and not is_listed
+
+
+def _give_counted_work(record: Record, student: Student, owner: Student) -> None:
+    """What was typed about it goes too, and must not be read from its row again."""
+    counted = versions_of(record, student).counted
+    typed = {box: student.entries.pop(box) for box in boxes_about(counted, student)}
+    for box in student.last_read.keys() & {*typed, COUNTS, OWNER}:
+        owner.last_read[box] = owner.last_read.get(box, []) + student.last_read[box]
+        if box in typed and typed[box].value in student.last_read[box]:
+            student.last_read[box].remove(typed[box].value)
+    give_away(record, counted, owner, typed)
+
+
 def boxes_about(hand_in: HandIn, student: Student) -> list[str]:
     """Those that the teacher filled in with this hand-in in front of them."""
     return [box for box, entry in student.entries.items() if box != COUNTS and entry.about.startswith(hand_in.program)]
 
 
 def give_away(record: Record, hand_in: HandIn, owner: Student, typed: dict[str, Entry]) -> None:
-    """Move one of a student's hand-ins to its real owner, with these entries."""
+    """Move every copy of one program to its real owner, with its rows of overrides.csv and these entries."""
     student = record.students[hand_in.student]
-    hand_in.replaced_by = []
-    student.entries |= {box: entry.displaced for box, entry in typed.items() if entry.displaced}
-    _hand_over(record, student, owner, [hand_in], typed)
+    versions = versions_of(record, student)
+    copies = [one for one in versions.all if one is hand_in or (one.work and one.program == hand_in.program)]
+    files = [one.label for one in copies]
+    for label, id in record.rows.items():
+        if record.merged.get(id, id) == student.id and label.split("\n")[1] in files:
+            record.rows[label] = owner.id
+    owner.filled_rows += files
+    for copy in copies:
+        copy.replaced_by = []
+    student.entries = {box: entry.displaced for box, entry in typed.items() if entry.displaced} | student.entries
+    _hand_over(record, student, owner, copies, typed)
+    if not record.work_of(student):
+        student.question = ""
     owner.question, owner.confirmed, owner.removed = "", True, False
     pick = student.entries.pop(COUNTS, None)
-    if pick and pick.value != hand_in.id:
+    if pick and pick.value not in [one.id for one in copies]:
         student.entries[COUNTS] = replace(pick, about=about(COUNTS, versions_of(record, student)))
 
 
@@ -66,6 +90,8 @@ def _hand_over(record: Record, student: Student, owner: Student, work: list[Hand
     for hand_in in work:
         hand_in.reassigned = not student.question
         record.notes.append(f"{hand_in.file} is now the work of {owner}.")
+    if moved := [f"the {box} {entry.value!r}" for box, entry in typed.items() if box != COUNTS]:
+        record.notes.append(f"What you typed has moved from {student} to {owner}: {'; '.join(moved)}.")
     record.move(work, owner)
     for box in typed.keys() & owner.entries.keys():
         new, old = typed[box].value, owner.entries[box].value

@@ -527,3 +527,72 @@ def test_a_row_that_is_put_back_does_not_settle_a_review(tmp_path, out):
     for _ in range(2):
         mark(out=out)
         assert table(out, "mark", "status") == [("75", "review")]
+
+
+ON_PAPER, TO_ADAMS, TO_CARTER = "Ben Adams,,55,On paper,", "Ben,Ben.ipynb,,,Ben Adams", "Ben,Ben.ipynb,,,Ben Carter"
+
+
+@pytest.mark.parametrize("at_the_desk", [False, True])
+@pytest.mark.parametrize(
+    "saves", [[[TO_ADAMS]], [[TO_ADAMS], [TO_ADAMS, ON_PAPER]], [[ON_PAPER], [TO_ADAMS, ON_PAPER]]]
+)
+def test_correcting_an_owner_leaves_a_mark_for_paper_work_with_its_student(tmp_path, out, saves, at_the_desk):
+    def run_with(*lines):
+        save(out, {"overrides.csv": "\n".join(["student,file,mark,comment,owner", *lines])})
+        mark(out=out)
+
+    roster = "Name\nBen Adams\nBen Carter\nJo Day"
+    save(tmp_path, {"in/Ben.ipynb": FULL, "in/Jo Day.ipynb": SIXTY, "roster.csv": roster})
+    mark(tmp_path / "in", out=out, gradebook=tmp_path / "roster.csv")
+    for lines in saves:
+        run_with(*lines)
+    if at_the_desk:
+        enter(Desk(out), "Ben Adams", owner="Ben Carter")
+    run_with(TO_ADAMS if at_the_desk else TO_CARTER, ON_PAPER)
+    assert on_the_roster(out) == ["55", "100", "60"]
+    assert table(out, "name", "comment")[:2] == [("Ben Adams", "On paper"), ("Ben Carter", "")]
+
+
+@pytest.mark.parametrize("at_the_desk", [False, True])
+def test_a_program_goes_to_its_owner_with_its_copies_and_its_row_but_not_with_a_scan(tmp_path, out, at_the_desk):
+    save(tmp_path, {"book.csv": CANVAS_BOOK})
+    files = {"examplea_101_9001_a.ipynb": FULL, "examplea_101_9002_scan.pdf": "scan"}
+    mark(save_zip(tmp_path / "1.zip", files), out=out, gradebook=tmp_path / "book.csv")
+    mark(save_zip(tmp_path / "2.zip", {"examplea_101_9003_a.ipynb": FULL}), out=out)
+    type_in(out, "9001", mark="50", owner="" if at_the_desk else "B Example")
+    if at_the_desk:
+        enter(Desk(out), "Example, A", owner="B Example")
+    mark(out=out)
+    assert table(out, "name", "mark", "status") == [("Example, A", "", "unreadable"), ("Example, B", "50", "marked")]
+    type_in(out, "9001", mark="75")
+    mark(out=out)
+    assert uploaded(out)[:2] == ["", "15"]
+
+
+def test_one_of_two_joined_comments_can_be_rubbed_out(tmp_path, out):
+    save(out, {"overrides.csv": "student,mark,comment\nStudent A,,First\nStudent A,,Second\n"})
+    mark(save(tmp_path / "in", {"Student A.ipynb": FULL}), out=out)
+    save(out, {"overrides.csv": "student,mark,comment\nStudent A,,First\nStudent A,,\n"})
+    mark(out=out)
+    assert table(out, "comment") == [("First",)]
+
+
+@pytest.mark.parametrize(("row", "expected"), [("Ana Ruiz.ipynb", ["100", "60"]), ("hand-in 2", ["60", "100"])])
+def test_one_of_two_files_with_one_name_is_given_away_and_the_other_stays(tmp_path, out, row, expected):
+    save(tmp_path, {"roster.csv": "Name\nAna Ruiz\nTom Fox"})
+    for work in (SIXTY, FULL):
+        mark(save(tmp_path / "in", {"Ana Ruiz.ipynb": work}), out=out, gradebook=tmp_path / "roster.csv")
+    type_in(out, row, owner="Tom Fox")
+    for _ in range(3):
+        mark(out=out)
+        assert on_the_roster(out) == expected
+
+
+def test_marks_that_were_typed_before_a_swap_go_with_their_files(tmp_path, out):
+    save(tmp_path, {"roster.csv": "Name\nAna Ruiz\nTom Fox", "in/Ana Ruiz.ipynb": SIXTY, "in/Tom Fox.ipynb": FULL})
+    mark(tmp_path / "in", out=out, gradebook=tmp_path / "roster.csv")
+    for typed in ({"mark": "65"}, {"mark": "95"}), ({"owner": "Tom Fox"}, {"owner": "Ana Ruiz"}):
+        type_in(out, "Ana Ruiz", **typed[0])
+        type_in(out, "Tom Fox", **typed[1])
+        mark(out=out)
+    assert table(out, "mark", "status") == [("95", "marked"), ("65", "marked")]

@@ -69,6 +69,7 @@ class HandIn:
     downloaded_at: float = 0
     # The rest is decided when it joins the record.
     id: str = ""
+    number: int = 1  # Among the class's hand-ins with this path.
     student: str = ""
     reassigned: bool = False  # The teacher said, unasked, that it is not the work of whoever its path names.
     listed: dict[str, bool] = field(default_factory=dict)  # By each date in Moodle's worksheets, was it on time?
@@ -94,6 +95,11 @@ class HandIn:
     @property
     def name(self) -> str:
         return self.file.rpartition("/")[2]
+
+    @property
+    def label(self) -> str:
+        """Its path, with a number if an earlier hand-in had that path too. It stays the same if its owner changes."""
+        return f"{self.file} (hand-in {self.number})" if self.number > 1 else self.file
 
     @property
     def lesson(self) -> str:

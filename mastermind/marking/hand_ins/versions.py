@@ -118,11 +118,6 @@ class Versions:
     def others(self) -> list[HandIn]:
         return [one for one in self.all if one is not self.counted]
 
-    def label(self, hand_in: HandIn) -> str:
-        """Its file's name, with a number if an earlier hand-in has that name too."""
-        number = [one for one in self.all if one.file == hand_in.file].index(hand_in) + 1
-        return f"{hand_in.file} (hand-in {number})" if number > 1 else hand_in.file
-
     def is_late(self, hand_in: HandIn) -> bool:
         """Sending the same program again after the deadline does not make it late.
 
