@@ -31,24 +31,41 @@ class Inbox:
         if moves:
             return True
         new_owners: dict[Student, str] = {}
-        boxes = [box for box in entries.boxes(self._scheme) if box in self.file.columns]
+        boxes = [box for box in entries.boxes(self._scheme) if box in self.file.columns and box != OWNER]
         for id, rows in self.file.rows.items():
             student = self._record.students[self._record.merged.get(id, id)]
-            typed = {box: value for box in boxes if (value := self._news(student, rows, box)) is not None}
-            owner = typed.pop(OWNER, "")
-            if typed:
+            if typed := {box: value for box in boxes if (value := self._news(student, rows, box)) is not None}:
                 self._enter(student, rows, typed)
             if not self.problems:
                 self._confirm_if_typed_again(student, rows)
-            if owner:
-                try:
-                    transfers.owner_meant(self._owners, owner)
-                    new_owners[student] = owner
-                except ValueError as problem:
-                    student.last_read.pop(OWNER)
-                    self.file.notes.append(f"{rows[0]}: {problem}")
+            if owner := self._new_owner(student, rows):
+                new_owners[student] = owner
         transfers.set_owners(self._record, self._owners, new_owners)
+        cells = {row.owner_cell for rows in self.file.rows.values() for row in rows}
+        self._record.owners_read = [cell for cell in self._record.owners_read if cell in cells]
         return bool(new_owners)
+
+    def _new_owner(self, student: Student, rows: list[Row]) -> str:
+        """What is newly typed under owner, if it can be used."""
+        new = [row for row in rows if self._has_a_new_owner(row)]
+        if len({row.typed[OWNER] for row in new}) > 1:
+            self._ask_which(student, new, OWNER)
+            return ""
+        try:
+            for row in new:
+                transfers.owner_meant(self._owners, row.typed[OWNER])
+        except ValueError as problem:
+            self.file.notes.append(f"{new[0]}: {problem}")
+            return ""
+        self._record.owners_read += [row.owner_cell for row in new]
+        return new[0].typed[OWNER] if new else ""
+
+    def _has_a_new_owner(self, row: Row) -> bool:
+        return OWNER in row.typed and row.owner_cell not in self._record.owners_read
+
+    def _ask_which(self, student: Student, rows: list[Row], box: str) -> None:
+        lines = " and ".join(str(row.line) for row in rows)
+        self.clashes[student.id] = f"Rows {lines} of {outputs.OVERRIDES} differ under {box}. Rub one out."
 
     def _confirm_if_typed_again(self, student: Student, rows: list[Row]) -> None:
         """The same mark, copied into the row of newer work, changes no value but shows that the teacher has looked."""
@@ -64,7 +81,7 @@ class Inbox:
         """If the row says that its file is somebody else's: the file, its owner, and what was typed about it."""
         record, written = self._record, row.typed.get(OWNER, "")
         student = record.students[record.merged.get(id, id)]
-        if written.casefold() in ("", transfers.NOBODY) or written in student.last_read.get(OWNER, []):
+        if not self._has_a_new_owner(row) or written.casefold() == transfers.NOBODY:
             return None
         hand_in = named_in(row, entries.versions_of(record, student))
         is_confirmed = written.casefold() == transfers.NEW and transfers.is_for_all_work(record, student)
@@ -77,7 +94,7 @@ class Inbox:
         if owner is student:
             return None
         record.rows[row.label] = owner.id
-        owner.last_read.setdefault(OWNER, []).append(written)
+        record.owners_read.append(row.owner_cell)
         owner.last_read.setdefault(COUNTS, []).append(hand_in.id)  # An x there only said which file was meant.
         return hand_in, owner, self._take_entries(student, row, hand_in, owner)
 
@@ -111,8 +128,7 @@ class Inbox:
             self.problems += problems
             return None
         if len(new) > 1 and box != COMMENT:
-            lines = " and ".join(str(cells[value].line) for value in new)
-            self.clashes[student.id] = f"Rows {lines} of {outputs.OVERRIDES} differ under {box}. Rub one out."
+            self._ask_which(student, [cells[value] for value in new], box)
             return None
         if box == MARK:
             student.unclear = {}

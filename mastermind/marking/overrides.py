@@ -34,6 +34,11 @@ class Row(NamedTuple):
     def label(self) -> str:
         return "\n".join([self.student, self.file, self.id])
 
+    @property
+    def owner_cell(self) -> str:
+        """Different for each row, since one owner may be typed beside several files."""
+        return "\n".join([self.file or self.student, self.id, self.typed.get(OWNER, "")])
+
 
 class Overrides:
     """The file as it is now, with warnings about it in `notes`."""

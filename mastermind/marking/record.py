@@ -77,6 +77,7 @@ class Record:
     hand_ins: list[HandIn] = field(default_factory=list)
     merged: dict[str, str] = field(default_factory=dict)  # For each student who turned out to be another, that id.
     rows: dict[str, str] = field(default_factory=dict)  # Whose each row of overrides.csv is, by its first cells.
+    owners_read: list[str] = field(default_factory=list)  # The cells under owner that have been acted on.
     # By checksum, the encoding that overrides.csv was taken to have. The kit's own rows must not change that guess.
     encodings: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # What the last run announced.

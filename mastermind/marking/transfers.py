@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from mastermind.marking.entries import COUNTS, OWNER, about, versions_of
+from mastermind.marking.entries import COUNTS, about, versions_of
 from mastermind.marking.hand_ins.hand_in import HandIn, Unit
 from mastermind.marking.hand_ins.owners import Owners
 from mastermind.marking.record import Entry, Record, Student
@@ -52,7 +52,7 @@ def _give_counted_work(record: Record, student: Student, owner: Student) -> None
     """What was typed about it goes too, and must not be read from its row again."""
     counted = versions_of(record, student).counted
     typed = {box: student.entries.pop(box) for box in boxes_about(counted, student)}
-    for box in student.last_read.keys() & {*typed, COUNTS, OWNER}:
+    for box in student.last_read.keys() & {*typed, COUNTS}:
         owner.last_read[box] = owner.last_read.get(box, []) + student.last_read[box]
         if box in typed and typed[box].value in student.last_read[box]:
             student.last_read[box].remove(typed[box].value)
