@@ -213,7 +213,8 @@ def test_points_by_hand_that_a_mark_replaces_are_named(tmp_path, out):
     enter(desk, "b", **{"Names and comments": "3"})
     assert "17 stands, so nothing is added for Names and comments" in on_screen(desk, "b")["heading"]
     enter(desk, "b", mark="")
-    assert marks(out)["b"]["mark"] == "20" and "adds nothing" not in page(out)
+    assert marks(out)["b"]["mark"] == "20" and "nothing is added" not in page(out)
+    assert "nothing is added" not in on_screen(desk, "b")["heading"]
 
 
 @pytest.mark.parametrize(("typed", "expected"), [("0.85", ["60", "review"]), ("0.85/100", ["0.85", "marked"])])

@@ -20,6 +20,7 @@ from mastermind.marking.hand_ins.collect import collect
 
 MAXIMUMS = ["(20 pts)", "(max 20)", "[20 marks]", "/20", "due 12/5 [Total Pts: 20 Score] |901"]
 MAXIMUMS += ["Points Grade <Numeric MaxPoints:20 Weight:10 Category:Homework>"]
+DATED = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
 MOODLE = "Identifier,Full name,Group,Grade,Maximum Grade,Last modified (grade),Feedback comments\n"
 
 
@@ -423,7 +424,7 @@ def test_one_folder_never_holds_the_worksheets_of_two_assignments(tmp_path, out,
 
 @pytest.mark.parametrize(("now", "expected"), [(FULL, "20"), (SIXTY, "12")], ids=["changed", "the same"])
 def test_a_fresh_worksheet_does_not_make_an_old_download_final(tmp_path, out, now, expected):
-    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\nParticipant 1,A,{},,20,{}\n"
+    book = DATED + "Participant 1,A,{},,20,{}\n"
     path = "A_1_assignsubmission_file/a.ipynb"
     upload(tmp_path, out, {path: SIXTY}, book.format("Draft (not submitted)", "Monday"))
     assert upload(tmp_path, out, {path: SIXTY}, book.format("Submitted", "Thursday"))[0]["Grade"] == ""
@@ -435,7 +436,7 @@ def test_a_fresh_worksheet_does_not_make_an_old_download_final(tmp_path, out, no
 
 
 def test_a_download_is_not_asked_for_again_when_the_worksheet_catches_up_with_it(tmp_path, out):
-    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\nParticipant 1,A,{},,20,{}\n"
+    book = DATED + "Participant 1,A,{},,20,{}\n"
     upload(tmp_path, out, {"A_1_assignsubmission_file/a.ipynb": FULL}, book.format("No submission", "-"))
     mark(out=out, gradebook=save(tmp_path, {"fresh.csv": book.format("Submitted", "Monday")}) / "fresh.csv")
     assert rows(out / "gradebook-upload.csv")[0]["Grade"] == "20"
@@ -450,7 +451,7 @@ def test_lessons_given_as_projects_are_pointed_out(tmp_path, out):
 
 
 def test_the_first_worksheet_may_be_newer_than_the_download(tmp_path, out):
-    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
+    book = DATED
     for number, (name, day) in enumerate([("A", "Monday, 11"), ("B", "Thursday, 14")], 1):
         book += f'Participant {number},{name},Submitted,,20,"{day} December 2023, 8:00 PM"\n'
     files = {f"{name}_{number}_assignsubmission_file/a.ipynb": FULL for number, name in enumerate("AB", 1)}
@@ -466,7 +467,7 @@ def test_the_first_worksheet_may_be_newer_than_the_download(tmp_path, out):
 
 def test_a_zip_is_dated_by_its_files_and_a_program_in_it_is_not_assumed_to_be_late(tmp_path, out):
     rubric = save(tmp_path, {"r.toml": "late = 2\n[points]\ngreens = 20"}) / "r.toml"
-    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
+    book = DATED
     for number, name in enumerate("AB", 1):
         book += f'Participant {number},{name},Submitted - 2 days late,,20,"Thursday, 14 December 2023, 8:00 PM"\n'
     files = {"A_1_assignsubmission_file/a.ipynb": FULL, "B_2_assignsubmission_file/a.ipynb": SIXTY}
@@ -479,8 +480,7 @@ def test_a_zip_is_dated_by_its_files_and_a_program_in_it_is_not_assumed_to_be_la
 
 
 def test_a_worksheet_that_was_forgotten_for_one_run_asks_for_no_further_download(tmp_path, out):
-    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
-    book += 'Participant 1,A,Submitted,,20,"{} December 2023, 8:00 AM"\n'
+    book = DATED + 'Participant 1,A,Submitted,,20,"{} December 2023, 8:00 AM"\n'
     files = {"A_1_assignsubmission_file/a.ipynb": FULL}
     save(tmp_path, {"1.csv": book.format("Monday, 11"), "2.csv": book.format("Thursday, 14")})
     mark(save_zip(tmp_path / "1.zip", files, (2023, 12, 11, 9, 0, 0)), out=out, gradebook=tmp_path / "1.csv")
@@ -490,8 +490,7 @@ def test_a_worksheet_that_was_forgotten_for_one_run_asks_for_no_further_download
 
 
 def test_a_worksheet_from_before_a_resubmission_does_not_make_it_on_time(tmp_path, out):
-    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
-    book += 'Participant 1,A,Submitted,,20,"Monday, 11 December 2023, 8:00 AM"\n'
+    book = DATED + 'Participant 1,A,Submitted,,20,"Monday, 11 December 2023, 8:00 AM"\n'
     save(tmp_path, {"monday.csv": book, "r.toml": "late = 2\n[points]\ngreens = 20"})
     for day, work in [(11, SIXTY), (14, FULL)]:
         files = {"A_1_assignsubmission_file/a.ipynb": work}
@@ -501,8 +500,7 @@ def test_a_worksheet_from_before_a_resubmission_does_not_make_it_on_time(tmp_pat
 
 
 def test_a_fresh_worksheet_corrects_an_old_one_that_was_saved_again(tmp_path, out):
-    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
-    book += 'Participant 1,A,{},,20,"{} December 2023, 8:00 AM"\n'
+    book = DATED + 'Participant 1,A,{},,20,"{} December 2023, 8:00 AM"\n'
     old, fresh = book.format("Submitted", "Monday, 11"), book.format("Submitted - 1 day late", "Wednesday, 13")
     save(tmp_path, {"old.csv": old, "fresh.csv": fresh, "r.toml": "late = 2\n[points]\ngreens = 20"})
     download = save_zip(tmp_path / "1.zip", {"A_1_assignsubmission_file/a.ipynb": FULL}, (2023, 12, 14, 9, 0, 0))
@@ -532,8 +530,7 @@ def test_an_older_worksheet_does_not_take_back_an_extension(tmp_path, out):
 
 
 def test_each_zip_in_a_teachers_folder_keeps_its_own_date(tmp_path, out):
-    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
-    book += 'Participant 1,A,Submitted,,20,"Wednesday, 13 December 2023, 8:00 AM"\n'
+    book = DATED + 'Participant 1,A,Submitted,,20,"Wednesday, 13 December 2023, 8:00 AM"\n'
     folder = save(tmp_path / "in", {"w.csv": book, "notes.py": "print()"})
     save_zip(folder / "1.zip", {"A_1_assignsubmission_file/a.ipynb": FULL}, (2023, 12, 11, 9, 0, 0))
     save_zip(folder / "2.zip", {"B_2_assignsubmission_file/a.ipynb": FULL}, (2023, 12, 14, 9, 0, 0))
@@ -543,7 +540,7 @@ def test_each_zip_in_a_teachers_folder_keeps_its_own_date(tmp_path, out):
 
 @pytest.mark.parametrize("servers_hour", [1, 9, 14])
 def test_a_zip_is_dated_by_the_teachers_clock_whatever_the_servers_zone(tmp_path, out, servers_hour):
-    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
+    book = DATED
     for number, (name, hour) in enumerate([("A", 8), ("B", 11)], 1):
         book += f'Participant {number},{name},Submitted,,20,"Monday, 11 December 2023, {hour}:00 AM"\n'
     files = {f"{name}_{number}_assignsubmission_file/a.ipynb": FULL for number, name in enumerate("AB", 1)}
@@ -561,7 +558,7 @@ def test_one_row_that_fits_two_students_goes_to_neither(tmp_path, out):
 
 @pytest.mark.parametrize(("status", "date"), [("Submitted", "Thursday"), ("No submission", "-")])
 def test_a_typed_mark_is_looked_at_again_when_only_the_worksheet_shows_a_change(tmp_path, out, status, date):
-    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\nParticipant 1,A,{},,20,{}\n"
+    book = DATED + "Participant 1,A,{},,20,{}\n"
     upload(tmp_path, out, {"A_1_assignsubmission_file/a.ipynb": SIXTY}, book.format("Submitted", "Monday"))
     type_in(out, "A", mark="70")
     mark(out=out, gradebook=save(tmp_path, {"fresh.csv": book.format(status, date)}) / "fresh.csv")
@@ -574,8 +571,7 @@ def test_a_typed_mark_is_looked_at_again_when_only_the_worksheet_shows_a_change(
 @pytest.mark.parametrize("uploaded", [FULL, SIXTY], ids=["the same", "another"])
 @pytest.mark.parametrize("order", [1, -1])
 def test_work_that_was_also_sent_by_email_is_asked_about(tmp_path, out, uploaded, order):
-    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
-    book += 'Participant 1,Example A,Submitted - 1 day late,,20,"Wednesday, 13 December 2023, 8:00 AM"\n'
+    book = DATED + 'Participant 1,Example A,Submitted - 1 day late,,20,"Wednesday, 13 December 2023, 8:00 AM"\n'
     save(tmp_path, {"w.csv": book, "r.toml": "late = 2\n[points]\ngreens = 20"})
     email = save_zip(tmp_path / "1.zip", {"Example A.ipynb": FULL}, (2023, 12, 11, 9, 0, 0))
     files = {"Example A_1_assignsubmission_file/a.ipynb": uploaded}
@@ -680,7 +676,7 @@ def test_a_link_in_a_newer_download_is_seen_when_both_are_given_together(tmp_pat
     ids=["sent again", "changed", "was a draft", "deadline moved"],
 )
 def test_moodles_late_penalty_spares_a_program_that_had_come_on_time(tmp_path, out, status, date, now, expected):
-    book = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\nParticipant 1,A,{},,20,{}\n"
+    book = DATED + "Participant 1,A,{},,20,{}\n"
     rubric = save(tmp_path, {"r.toml": "late = 2\n[points]\ngreens = 20"}) / "r.toml"
     path = "A_1_assignsubmission_file/a.ipynb"
     upload(tmp_path, out, {path: FULL}, book.format(status, "Monday"), scheme=rubric)
@@ -783,13 +779,12 @@ def test_a_resubmission_that_is_not_the_project_is_asked_about(tmp_path, out):
 
 @pytest.mark.parametrize("now", ["Reopened,,20,-", "Heropend,,20,-", 'Reopened,,20,"{}"'])
 def test_a_reopened_attempt_does_not_lose_its_late_penalty_unasked(tmp_path, out, now):
-    headings = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
     date = "Wednesday, 13 December 2023, 8:00 AM"
     save(
         tmp_path,
-        {"r.toml": "late = 2\n[points]\ngreens = 20", "new.csv": f"{headings}Participant 1,A,{now.format(date)}"},
+        {"r.toml": "late = 2\n[points]\ngreens = 20", "new.csv": f"{DATED}Participant 1,A,{now.format(date)}"},
     )
-    book = f'{headings}Participant 1,A,Submitted - 9 hours late,,20,"{date}"'
+    book = f'{DATED}Participant 1,A,Submitted - 9 hours late,,20,"{date}"'
     (row,) = upload(tmp_path, out, {"A_1_assignsubmission_file/a.ipynb": FULL}, book, scheme=tmp_path / "r.toml")
     os.utime(tmp_path / "new.csv")
     mark(out=out, gradebook=tmp_path / "new.csv")
