@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from mastermind.checks.running.cells import Program, Statement
-from mastermind.checks.running.outline import Definition, Import, Outline, declared_global, own_nodes
+from mastermind.checks.running.outline import Definition, Import, Outline, declared_global, names_stored, own_nodes
 
 
 def statements_behind(program: Program, names: set[str]) -> list[Statement]:
@@ -39,10 +39,9 @@ def _may_change(statement: ast.stmt, outline: Outline) -> set[str]:
     if isinstance(statement, Definition):
         return {statement.name}
     names = {node.name for node in ast.walk(statement) if isinstance(node, Definition)}
+    names |= names_stored(own_nodes(statement))
     for node in own_nodes(statement):
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            names.add(node.id)
-        elif isinstance(node, ast.alias):
+        if isinstance(node, ast.alias):
             names.add((node.asname or node.name).partition(".")[0])
         elif isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.value, ast.Name):
             names.add(node.value.id)  # As in ALL_CODES.append(code).

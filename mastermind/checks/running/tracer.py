@@ -95,7 +95,6 @@ class Tracer:
     every_line: bool = False
     calls: list[Call] = field(default_factory=list)  # Of ordinary functions, in the order in which they began.
     moments: list[Moment] = field(default_factory=list)
-    lines_run: set[Line] = field(default_factory=set)
     lines_since_input: set[Line] = field(default_factory=set)
     _inputs: int = 0
     _open: dict[FrameType, Call] = field(default_factory=dict)
@@ -119,7 +118,6 @@ class Tracer:
             return
         if event == "line":
             self._unwinding = False
-            self.lines_run.add(Line.of(frame))
             self.lines_since_input.add(Line.of(frame))
         elif event == "call" and len(self.calls) < _MOST_CALLS:
             self._unwinding = False
