@@ -33,7 +33,7 @@ class Inbox:
         new_owners: dict[Student, str] = {}
         boxes = [box for box in entries.boxes(self._scheme) if box in self.file.columns and box != OWNER]
         for id, rows in self.file.rows.items():
-            student = self._record.students[self._record.merged.get(id, id)]
+            student = self._record.students[id]
             if typed := {box: value for box in boxes if (value := self._news(student, rows, box)) is not None}:
                 self._enter(student, rows, typed)
             if not self.problems:
@@ -80,7 +80,7 @@ class Inbox:
     def _take_file(self, id: str, row: Row) -> tuple[HandIn, Student, dict[str, Entry]] | None:
         """If the row says that its file is somebody else's: the file, its owner, and what was typed about it."""
         record, written = self._record, row.typed.get(OWNER, "")
-        student = record.students[record.merged.get(id, id)]
+        student = record.students[id]
         if not self._has_a_new_owner(row) or written.casefold() == transfers.NOBODY:
             return None
         hand_in = named_in(row, entries.versions_of(record, student))

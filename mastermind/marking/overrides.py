@@ -95,8 +95,7 @@ class Overrides:
         try:
             if row.label not in record.rows:
                 record.rows[row.label] = self._student_of(row).id
-            first_id = record.rows[row.label]
-            id = record.merged.get(first_id, first_id)
+            id = record.student_in_row(row.label)
             self.rows[id].append(row)
             if row.typed and not row.id and not row.file:
                 self._owners.ask_if_namesakes_fit(row.student, record.students[id])

@@ -25,7 +25,7 @@ class Entry:
     """One thing that the teacher typed for one student."""
 
     value: str
-    about: str  # The `program` of the hand-in that was in front of them.
+    about: str  # The work that was in front of them: see `entries.about`.
     scheme: str  # The `key` of the scheme at that time.
     points: float | None = None  # For a number.
     out_of: float | None = None
@@ -48,6 +48,10 @@ class Student:
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})"
+
+    def confirm(self) -> None:
+        """The teacher has said who it is."""
+        self.question, self.confirmed, self.removed = "", True, False
 
 
 @dataclass
@@ -106,6 +110,11 @@ class Record:
     def work_of(self, student: Student, unit: Unit | None = None) -> list[HandIn]:
         """Their own hand-ins, in the order in which they came."""
         return [one for one in self._work[student.id] if unit in (None, one.unit)]
+
+    def student_in_row(self, label: str) -> str:
+        """The id that they have now, which is another if they were merged."""
+        first_id = self.rows[label]
+        return self.merged.get(first_id, first_id)
 
     def new_student(self, name: str) -> Student:
         student = Student(f"S{len(self.students) + len(self.merged) + 1}", name)

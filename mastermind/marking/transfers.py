@@ -33,7 +33,7 @@ def set_owners(record: Record, owners: Owners, typed: Mapping[Student, str]) -> 
             _merge(record, student, owner)
         elif owner is not student:
             _give_counted_work(record, student, owner)
-        owner.question, owner.confirmed, owner.removed = "", True, False
+        owner.confirm()
 
 
 def is_for_all_work(record: Record, student: Student) -> bool:
@@ -70,8 +70,8 @@ def give_away(record: Record, hand_in: HandIn, owner: Student, typed: dict[str, 
     versions = versions_of(record, student)
     copies = [one for one in versions.all if one is hand_in or (one.work and one.program == hand_in.program)]
     files = [one.label for one in copies]
-    for label, id in record.rows.items():
-        if record.merged.get(id, id) == student.id and label.split("\n")[1] in files:
+    for label in record.rows:
+        if record.student_in_row(label) == student.id and label.split("\n")[1] in files:
             record.rows[label] = owner.id
     owner.filled_rows += files
     for copy in copies:
@@ -80,7 +80,7 @@ def give_away(record: Record, hand_in: HandIn, owner: Student, typed: dict[str, 
     _hand_over(record, student, owner, copies, typed)
     if not record.work_of(student):
         student.question = ""
-    owner.question, owner.confirmed, owner.removed = "", True, False
+    owner.confirm()
     pick = student.entries.pop(COUNTS, None)
     if pick and pick.value not in [one.id for one in copies]:
         student.entries[COUNTS] = replace(pick, about=about(COUNTS, versions_of(record, student)))

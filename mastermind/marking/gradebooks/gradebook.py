@@ -176,15 +176,15 @@ class Gradebook:
                 written = " ".join(words[run.start : run.stop])
                 if (people := self._spelled(written)) and not names.says_nothing(written):
                     taken.update(run)
-                    if people.isdisjoint(self.with_words(written)):  # Ann Li's login, ali, is also Ali Khan's name.
-                        yield people | self.with_words(written)
-                    else:
-                        yield people | self._with_a_longer_name(written.split(), words[: run.start] + words[run.stop :])
+                    yield people | self._also_meant(people, written, words[: run.start] + words[run.stop :])
 
-    def _with_a_longer_name(self, matched: list[str], beside: list[str]) -> set[Person]:
+    def _also_meant(self, people: set[Person], written: str, beside: list[str]) -> set[Person]:
         """ana_silva_c may be Ana Silva's file, or Ana Silva Costa's."""
+        with_those_words, matched = self.with_words(written), written.split()
+        if people.isdisjoint(with_those_words):  # Ann Li's login, ali, is also Ali Khan's name.
+            return with_those_words
         found = set()
-        for person in self.with_words(" ".join(matched)):
+        for person in with_those_words:
             if any(word.startswith(tuple(beside)) for word in names.plain_words(person.name) if word not in matched):
                 found.add(person)
         return found
