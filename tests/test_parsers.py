@@ -11,7 +11,8 @@ from helpers import notebook
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from mastermind.checks.project.reading import choose_reader, read_words
+from mastermind.checks.project.find_reader import choose_reader
+from mastermind.checks.project.readers import read_words
 from mastermind.checks.project.schemes import read_scheme
 from mastermind.game import read_digits
 from mastermind.marking import outputs

@@ -7,7 +7,8 @@ from mastermind.checks.messages import errors
 from mastermind.checks.messages.result import shorten
 from mastermind.checks.messages.wording import MISTAKES
 from mastermind.checks.project.pairs import Pair
-from mastermind.checks.project.reading import as_text, read_words
+from mastermind.checks.project.readers import read_words
+from mastermind.checks.project.reading import as_text
 from mastermind.checks.project.scorer import Part, Scorer, show
 from mastermind.checks.running import stand_ins
 from mastermind.rules import evaluate_guess

@@ -13,7 +13,8 @@ from mastermind.checks.project.every_pair import settle
 from mastermind.checks.project.judge_colours import judge_colours, wrong_counts
 from mastermind.checks.project.mistakes import Evidence
 from mastermind.checks.project.observe import find_mixed_comparison
-from mastermind.checks.project.reading import Form, Reading, as_text, read_words
+from mastermind.checks.project.readers import read_exactly
+from mastermind.checks.project.reading import Form
 from mastermind.checks.project.scorer import Part, Scorer
 from mastermind.checks.project.verdict import Counterexample, Finding, Verdict, finding
 from mastermind.game import CODES
@@ -24,12 +25,12 @@ def _sample(attempt: Attempt) -> list[pairs.Pair]:
 
 
 def _compare(attempt: Attempt, right: Callable[..., object], each_position: bool, hint: str) -> Result:
+    sample = _sample(attempt)
     endings = [(0,), (1,), (2,)] if each_position else [()]
-    calls = [(*pair, *ending) for pair in _sample(attempt) for ending in endings]
+    calls = [(*pair, *ending) for pair in sample for ending in endings]
     attempt.expect_all([(arguments, (), right(*arguments)) for arguments in calls], hint)
     which = "of equal and unequal digits" if attempt.exercise.repeats else "with no repeated digit"
-    tried = len(_sample(attempt))
-    return Result(f"{attempt.name} is right on {tried:,} pairs, which cover every pattern {which}.", True)
+    return Result(f"{attempt.name} is right on {len(sample):,} pairs, which cover every pattern {which}.", True)
 
 
 def is_green(attempt: Attempt) -> Result:
@@ -49,18 +50,14 @@ def is_yellow(attempt: Attempt) -> Result:
     return _compare(attempt, rules.is_yellow, True, hint)
 
 
-def _read_exactly(value: object) -> Reading:
-    answer = read_words(as_text(value))
-    return answer if value == ", ".join(answer.colours) else answer._replace(form=Form.UNTIDY)
-
-
 def evaluate_guess(attempt: Attempt) -> Result:
-    attempt.cases = [(pair, (), rules.evaluate_guess(*pair)) for pair in _sample(attempt)]
+    sample = _sample(attempt)
+    attempt.cases = [(pair, (), rules.evaluate_guess(*pair)) for pair in sample]
     attempt.refuse_memory(attempt.cases[:10])
-    scorer = Scorer((Part(attempt.function),), read_value=_read_exactly)
-    first = scorer.answers(scorer.runs(_sample(attempt)[:10]))
+    scorer = Scorer((Part(attempt.function),), read_value=read_exactly)
+    first = scorer.answers(scorer.runs(sample[:10]))
     _require_words(attempt, first)
-    if first.examples[_sample(attempt)[0]].run.failed:  # The simplest pair of all.
+    if first.examples[sample[0]].run.failed:  # The simplest pair of all.
         attempt.expect(*attempt.cases[0])
     if first.any(wrong_counts):  # Something to read while every pair is tried. Ten are too few to name a mistake.
         case = Counterexample(first, first.simplest(wrong_counts), first.count(wrong_counts))

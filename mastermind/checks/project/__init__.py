@@ -7,7 +7,8 @@ Observe (observe.py). Run the program, and keep what it did.
     debug_secret  change a secret that is written in the program
     playing       play one game, with a chosen secret
     short_games   one game for each of many secret/guess pairs
-    reading       from what a program prints or returns to greens and yellows
+    readers       the ways to get greens and yellows from what a program prints or returns
+    find_reader   which of those ways fits this program
     find_scorer   which function works out the colours
     every_pair    that function's answers to all 1,000,000 pairs
 
@@ -18,5 +19,5 @@ Judge (judge.py). Decide each fact from what was kept. No student's code runs.
 Word (../messages). Put the verdict into sentences.
 
 schemes.py then turns the facts that do not hold into a mark. The types that pass between the steps are in pairs.py,
-scorer.py, answers.py and verdict.py.
+reading.py, scorer.py, answers.py and verdict.py.
 """

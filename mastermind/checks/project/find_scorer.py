@@ -10,9 +10,10 @@ from types import FunctionType
 from typing import Any
 
 from mastermind.checks.project import pairs
+from mastermind.checks.project.find_reader import choose_reader
 from mastermind.checks.project.pairs import Counts, Pair
 from mastermind.checks.project.playing import far_miss
-from mastermind.checks.project.reading import FAILED, NOTHING, choose_reader
+from mastermind.checks.project.reading import FAILED, NOTHING
 from mastermind.checks.project.scorer import Argument, Conversion, Part, Role, Scorer, SharedArgument
 from mastermind.checks.project.short_games import ShortGames
 from mastermind.checks.running.guard import Run

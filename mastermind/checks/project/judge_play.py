@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection
 
+from mastermind.checks.project.find_reader import choose_reader
 from mastermind.checks.project.judge_table import judge_table
 from mastermind.checks.project.observe import GameSeen
 from mastermind.checks.project.pairs import Pair, repeats
 from mastermind.checks.project.playing import Exchange, Transcript
-from mastermind.checks.project.reading import FAILED, NOTHING, WORDS, Form, choose_reader, plain, words
+from mastermind.checks.project.reading import FAILED, NOTHING, WORDS, Form, plain, words
 from mastermind.checks.project.verdict import Fact, Finding, Verdict, about_game, finding
 
 _YOU_WIN = re.compile(r"\byou(?:'ve| have)? (?:win|won|(?:got|guessed|cracked|found) it)\b(?!')|\bcongrat|\bwinner\b")

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from mastermind.checks.project.answers import Answer, Answers
 from mastermind.checks.project.pairs import Pair
-from mastermind.checks.project.reading import FAILED, Reader, Reading, as_text, read_words
+from mastermind.checks.project.readers import read_words
+from mastermind.checks.project.reading import FAILED, Reader, Reading, as_text
 from mastermind.checks.running.guard import MOST_STEPS, Guard, Run
 from mastermind.checks.running.tracer import Tracer
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mastermind.checks.project import pairs
 from mastermind.checks.project.answers import Answer, Answers
+from mastermind.checks.project.find_reader import choose_reader
 from mastermind.checks.project.pairs import Pair
 from mastermind.checks.project.playing import SECRET, StudentsGame, Transcript, far_miss, near_miss
 from mastermind.checks.project.reading import (
@@ -13,7 +14,6 @@ from mastermind.checks.project.reading import (
     WIN,
     Reader,
     Reading,
-    choose_reader,
     misnamed_colour,
     sounds_more_like_a_win,
     words,
